@@ -1,0 +1,1 @@
+"""Turns data in memory, in each layout, into rows of item codes."""

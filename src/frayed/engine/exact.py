@@ -1,0 +1,209 @@
+"""Runs the exact search on threads and gathers its records in a fixed order."""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from frayed.engine.weighted import WeightedRows
+from frayed.kernels import frames, search, weighted_bits
+from frayed.kernels.records import copy_spans, expand_records, family_size
+from frayed.parallel import Job
+from frayed.rows import NO_ROWS, Array, Rows, offsets_of
+
+MODES = {"all": search.ALL, "closed": search.CLOSED, "maximal": search.MAXIMAL}
+# The sizes that a thread's arrays start with. Pages that stay untouched cost nothing.
+FIRST_RECORDS = 1 << 24
+FIRST_WORKSPACE = 1 << 18
+
+
+class LimitPassed(Exception):
+    """A search would hold more than its limit. Miners turn this into advice."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    mode: int
+    min_count: int
+    limit: int
+    min_length: int = 1
+    max_length: int = 2**31
+    quota: int | None = None  # the most itemsets wanted from any one record
+
+    @property
+    def family_bounds(self) -> tuple[int, int, int]:
+        return self.min_length, self.max_length, self.quota or self.limit + 1
+
+
+class Itemsets(NamedTuple):
+    rows: Rows
+    counts: Array
+
+
+NO_ITEMSETS = Itemsets(NO_ROWS, np.zeros(0, np.int64))
+
+
+class Root:
+    """The data under the frequent items, in the form that the search is quickest on.
+
+    `ranked` lists those items, commonest first, and `names` is what records call them.
+    `members` are in every itemset's record, coded as in `kernels.records`.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        item_counts: Array,
+        ranked: Array,
+        names: Array,
+        members: Array,
+    ) -> None:
+        merged = WeightedRows(rows, len(item_counts), items=ranked)
+        self.n_items = n_items = len(ranked)
+        self.table, self.bits, self.words = merged.table, np.zeros(0, np.int64), 0
+        mean_length = len(merged.rows.items) / max(1, merged.n_rows)
+        self.is_sparse = search.prefers_rows(merged.n_rows, n_items, mean_length)
+        if self.is_sparse:
+            _ = merged.columns
+        else:
+            self._fill_bitsets(merged)
+        members_at = frames.HEADER + 2 * n_items
+        self.frame = frame = np.zeros(members_at + len(members), np.int64)
+        frame[frames.N_ENTRIES], frame[frames.MEMBERS_AT] = n_items, members_at
+        frame[frames.SIZE], frame[frames.REQUIRED] = len(members), np.sum(members % 2 == 0)
+        frame[frames.TABLE_AT] = 0 if self.is_sparse else frames.ON_BITSETS
+        frame[frames.HEADER : members_at : 2] = frames.entry_key(item_counts[ranked], names)  # type: ignore[arg-type]
+        frame[frames.HEADER + 1 : members_at : 2] = np.arange(1, n_items + 1) * self.words
+        frame[members_at:] = members
+
+    def _fill_bitsets(self, merged: WeightedRows) -> None:
+        cursors = np.zeros(weighted_bits.N_DIGITS + 1, np.int64)
+        rows = np.arange(merged.n_rows, dtype=np.uint32)
+        self.words = weighted_bits.plan_words(merged.weights, rows, merged.total, cursors)
+        self.bits = np.empty((self.n_items + 2) * self.words, np.int64)
+        weighted_bits.fill_bits(
+            merged.starts, merged.rows.items, merged.weights, rows,
+            np.arange(self.n_items, dtype=np.uint32), self.n_items, cursors, self.words, self.bits,
+        )  # fmt: skip
+
+
+def search_records(
+    job: Job, root: Root, goal: Goal, branches: Array | None = None, held: int = 0
+) -> tuple[Array, Array]:
+    """The records of the root's branches in rising order, and where each branch starts."""
+    branches = np.arange(root.n_items) if branches is None else branches
+    # Start with the largest tasks: common items among rows, rare items among bitsets.
+    step = 1 if root.is_sparse else -1
+    tasks = branches[::step].astype(np.int64)
+    rule = np.array([goal.mode, goal.min_count, *goal.family_bounds, goal.limit], np.int64)
+    shared = np.array([0, held * search.USUAL_LENGTH], np.int64)
+    spans = np.full((len(tasks), 3), -1, np.int64)
+    blocks: dict[int, Array] = {}
+    block_numbers = itertools.count()
+
+    def work(_: int) -> None:
+        arrays = {
+            search.SHORT_OF_FRAMES: np.empty(FIRST_WORKSPACE + len(root.frame), np.int64),
+            search.SHORT_OF_TABLES: np.empty(FIRST_WORKSPACE * 16, np.uint32),
+            search.SHORT_OF_BITS: np.empty(FIRST_WORKSPACE + 2 * len(root.bits), np.int64),
+        }
+        scratch = np.empty(3 * (root.n_items + 1), np.uint32)
+        cursors = np.empty(weighted_bits.N_DIGITS + 1, np.int64)
+        block, task, end = next(block_numbers), -1, 0
+        blocks[block] = np.empty(FIRST_RECORDS, np.uint32)
+        while True:
+            outcome, task, end = search.search_branches(
+                root.frame, root.table, root.bits, root.words, tasks, task, rule, shared, job.stop,
+                *arrays.values(), scratch, cursors, blocks[block], end, block, spans,
+            )  # type: ignore[call-arg]  # fmt: skip
+            if outcome in (search.FINISHED, search.HALTED):
+                return
+            if outcome == search.SHORT_OF_RECORDS:
+                size = 4 * len(blocks[block])
+                blocks[block].resize(end, refcheck=False)
+                block, end = next(block_numbers), 0
+                blocks[block] = np.empty(size, np.uint32)
+            else:
+                arrays[outcome] = np.empty(4 * len(arrays[outcome]), arrays[outcome].dtype)
+
+    job.map(work, range(min(job.threads, len(tasks))), lambda: float(np.mean(spans[:, 0] >= 0)))
+    if np.any(spans[:, 0] < 0) or held > goal.limit:
+        raise LimitPassed
+    owners, starts, ends = spans[::step].T
+    bounds = offsets_of(ends - starts)
+    records = np.empty(bounds[-1], np.uint32)
+
+    def gather(block: int) -> None:
+        own = owners == block
+        copy_spans(blocks.pop(block), starts[own], ends[own], bounds[:-1][own], records)
+
+    job.map(gather, list(blocks))
+    return records, bounds
+
+
+def find_itemsets(
+    job: Job, rows: Rows, item_counts: Array, goal: Goal, required: Array
+) -> Itemsets:
+    """The itemsets that meet `goal` and hold `required`, from the highest count down.
+
+    Every row must hold `required`.
+    """
+    n_rows = rows.n_rows
+    if n_rows < goal.min_count or len(required) > goal.max_length:
+        return NO_ITEMSETS
+    everywhere = np.flatnonzero(item_counts == n_rows)
+    members = 2 * everywhere + (~np.isin(everywhere, required) & (goal.mode == search.ALL))
+    ranked = rank_items(np.where(item_counts < n_rows, item_counts, 0), goal.min_count)
+    optional = int(np.sum(members % 2))
+    held, _ = family_size(len(members) - optional, optional, *goal.family_bounds)
+    if goal.mode == search.MAXIMAL and len(ranked):
+        held = 0
+    root = Root(rows, item_counts, ranked, ranked, members)
+    records, bounds = search_records(job, root, goal, held=held)
+    pieces = _split_evenly(job, records, bounds, spread=n_rows - goal.min_count)
+    if held:
+        pieces.insert(0, np.array([n_rows, len(members), *members], np.uint32))
+    top_count = n_rows if held else int(item_counts[ranked].max(initial=goal.min_count))
+    return _expand(job, pieces, top_count, goal, longest=len(members) + len(ranked))
+
+
+def rank_items(item_counts: Array, min_count: int) -> Array:
+    frequent = np.flatnonzero(item_counts >= min_count)
+    return frequent[np.argsort(-item_counts[frequent], kind="stable")]
+
+
+def _split_evenly(job: Job, records: Array, bounds: Array, spread: int) -> list[Array]:
+    # Each piece needs a cursor per possible count, which must not outweigh the records.
+    n_pieces = min(4 * job.threads, 1 + len(records) // (4 * spread + 20_000))
+    cuts = bounds[np.searchsorted(bounds, np.linspace(0, len(records), n_pieces + 1))]
+    return [records[start:end] for start, end in itertools.pairwise(cuts)]
+
+
+def _expand(job: Job, pieces: list[Array], top_count: int, goal: Goal, longest: int) -> Itemsets:
+    """Spells out records by a counting sort, in which each piece has its own cursors."""
+    cursors = np.zeros((len(pieces), 2 * (top_count - goal.min_count + 1)), np.int64)
+
+    def sweep(found: Itemsets) -> None:
+        def expand(start: int, end: int) -> None:
+            scratch = np.empty(3 * longest + 3, np.int64)
+            for piece in range(start, end):
+                expand_records(
+                    pieces[piece], top_count, *goal.family_bounds, cursors[piece], scratch,
+                    *found.rows, found.counts,
+                )  # fmt: skip
+
+        job.ranges(expand, len(pieces), 1)
+
+    sweep(NO_ITEMSETS)
+    by_count = cursors.reshape(len(pieces), -1, 2).swapaxes(0, 1)
+    totals = []
+    for sizes in (by_count[:, :, 0], by_count[:, :, 1]):
+        starts = offsets_of(sizes.ravel())
+        sizes[:] = starts[:-1].reshape(sizes.shape)
+        totals.append(starts[-1])
+    offsets = np.empty(totals[0] + 1, np.int64)
+    offsets[0] = 0
+    found = Itemsets(Rows(offsets, np.empty(totals[1], np.uint32)), np.empty(totals[0], np.int64))
+    sweep(found)
+    return found

@@ -1,0 +1,88 @@
+"""Exact itemsets under bounds on length and required items, by threshold or by rank."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from frayed.engine.exact import NO_ITEMSETS, Goal, Itemsets, LimitPassed, find_itemsets
+from frayed.engine.weighted import count_items
+from frayed.kernels.search import ALL, MAXIMAL
+from frayed.parallel import Job
+from frayed.rows import Array, Rows, descending
+
+
+class ExactSearch:
+    """Searches among the itemsets that hold `required` and none of `excluded`."""
+
+    def __init__(
+        self, job: Job, rows: Rows, n_items: int, required: Array, excluded: Array
+    ) -> None:
+        if len(required):
+            is_required = np.isin(np.arange(n_items), required)
+            rows = rows.take(np.flatnonzero(rows.sums(is_required[rows.items]) == len(required)))
+        self.job, self.rows, self.required = job, rows, required
+        self.item_counts = count_items(rows, n_items)
+        self.item_counts[excluded] = 0
+
+    def run(self, goal: Goal) -> Itemsets:
+        if goal.mode == ALL or goal.max_length >= np.sum(self.item_counts >= goal.min_count):
+            return self._find(goal)
+        # No longer itemset is allowed, so each of the longest is closed and maximal.
+        longest = self._find(replace(goal, mode=ALL, min_length=goal.max_length))
+        if goal.min_length == goal.max_length:
+            return longest
+        room = goal.limit - len(longest.counts)
+        shorter = self._find(replace(goal, max_length=goal.max_length - 1, limit=room))
+        counts = np.concatenate([shorter.counts, longest.counts])
+        order = descending(counts)
+        return Itemsets(Rows.stack([shorter.rows, longest.rows]).take(order), counts[order])
+
+    def _find(self, goal: Goal) -> Itemsets:
+        return find_itemsets(self.job, self.rows, self.item_counts, goal, self.required)
+
+    def top(self, goal: Goal, k: int) -> Itemsets:
+        """The `k` commonest itemsets that meet `goal`.
+
+        Trials home in on a threshold, and each stops as soon as it holds far too many.
+        """
+        if goal.mode == MAXIMAL:
+            return _first(self.run(goal), k)
+        goal = replace(goal, quota=k)
+        trial_limit = min(goal.limit, 4 * k + 1000)
+        too_low, too_high = goal.min_count - 1, int(self.item_counts.max(initial=0)) + 1
+        found = NO_ITEMSETS
+        while too_high - too_low > 1:
+            threshold = (too_low + too_high) // 2
+            try:
+                found = self.run(replace(goal, min_count=threshold, limit=trial_limit))
+            except LimitPassed:
+                too_low = threshold
+                continue
+            if len(found.counts) >= k:
+                return _first(found, k)
+            too_high = threshold
+        if too_low >= goal.min_count:
+            found = self.run(replace(goal, min_count=too_low))
+        return _first(found, k)
+
+    def best_count(self, min_length: int, max_length: int) -> int:
+        """The highest count of an itemset within these lengths, or zero."""
+        length = max(min_length, len(self.required))
+        if length > max_length:
+            return 0
+        # One itemset is proof enough, so a limit of none answers each trial at once.
+        reached, missed = 0, int(self.item_counts.max(initial=0)) + 1
+        if length == 1:
+            return missed - 1
+        while missed - reached > 1:
+            threshold = (reached + missed) // 2
+            try:
+                self._find(Goal(ALL, threshold, 0, length, length))
+                missed = threshold
+            except LimitPassed:
+                reached = threshold
+        return reached
+
+
+def _first(found: Itemsets, k: int) -> Itemsets:
+    return Itemsets(found.rows.between(0, min(k, len(found.counts))), found.counts[:k])

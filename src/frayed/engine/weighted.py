@@ -1,0 +1,67 @@
+"""Rows with equal ones merged, and the index from items to rows."""
+
+from functools import cached_property
+
+import numpy as np
+
+from frayed.kernels import row_table
+from frayed.rows import Array, Rows
+
+
+def count_items(rows: Rows, n_items: int) -> Array:
+    counts = np.zeros(n_items, np.int64)
+    row_table.count_items(rows.items, counts)
+    return counts
+
+
+class WeightedRows:
+    """The distinct non-empty rows of a table, each with the number of its copies.
+
+    With `items`, only those are kept, and each is numbered by its place in that list.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        n_items: int,
+        *,
+        items: Array | None = None,
+        chosen: Array | None = None,
+        weights: Array | None = None,
+    ) -> None:
+        items = np.arange(n_items) if items is None else items
+        chosen = np.arange(rows.n_rows, dtype=np.uint32) if chosen is None else chosen
+        weights = np.ones(rows.n_rows, np.uint32) if weights is None else weights
+        self.n_items = len(items)
+        renamed = np.full(n_items, row_table.DROPPED, np.uint32)
+        renamed[items] = np.arange(len(items))
+        size = row_table.table_size(len(chosen), len(items), len(rows.items))
+        self.table = np.empty(size, np.uint32)
+        row_table.project_rows(
+            rows.offsets.astype(np.uint32),
+            rows.items,
+            weights.astype(np.uint32, copy=False),
+            chosen.astype(np.uint32, copy=False),
+            renamed,
+            len(items),
+            self.table,
+        )
+        self.n_rows = int(self.table[row_table.N_ROWS])
+        starts, merged_weights, self._item_starts, self._cells = row_table.sections(self.table)
+        self.starts = starts[: self.n_rows + 1]
+        self.weights = merged_weights[: self.n_rows]
+        self.rows = Rows(self.starts.astype(np.int64), self._cells[: self.starts[-1]])
+
+    @cached_property
+    def total(self) -> int:
+        return int(self.weights.sum())
+
+    @cached_property
+    def columns(self) -> Rows:
+        """The rows that hold each item."""
+        row_table.index_rows(self.table)
+        starts = self._item_starts[: self.n_items + 1].astype(np.int64)
+        return Rows(starts - starts[0], self._cells[starts[0] : starts[-1]])
+
+    def subset(self, chosen: Array) -> "WeightedRows":
+        return WeightedRows(self.rows, self.n_items, chosen=chosen, weights=self.weights)

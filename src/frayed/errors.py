@@ -1,0 +1,22 @@
+"""The errors that frayed raises on purpose."""
+
+from collections.abc import Collection
+
+
+class InputError(ValueError):
+    """The data or an option cannot be used. The message names the cause and the cure."""
+
+
+class TooManyPatterns(RuntimeError):
+    """A search passed `max_patterns`. The message says how to narrow it."""
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"`{name}` must be one of {', '.join(choices)}; got {value!r}")
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f'{feature} needs the "{extra}" extra: run pip install ".[{extra}]" in frayed\'s folder'
+    )

@@ -1,0 +1,1 @@
+"""Reads files: one module per container or layout."""

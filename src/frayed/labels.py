@@ -1,0 +1,119 @@
+"""Turns users' labels into item codes and back. Codes follow the labels' sorted order."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from frayed.errors import InputError
+from frayed.parallel import Job
+from frayed.rows import Array, Rows
+
+MISSING = -1
+_CHUNK_ROWS = 1 << 16
+
+
+def is_text(kind: pa.DataType) -> bool:
+    types = pa.types
+    return types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind)
+
+
+def as_text(values: pa.Array) -> pa.Array:
+    return values.cast(pa.large_string())
+
+
+def from_python(values: Sequence[Any]) -> pa.Array:
+    """An array of the values in their own type, or as text if their types are mixed."""
+    kinds = set(map(type, values)) - {type(None)}
+    try:
+        if kinds <= {str} or kinds <= {int}:
+            return pa.array(values, pa.large_string() if kinds <= {str} else pa.int64())
+        return _from_distinct(values)
+    except OverflowError:
+        return _from_distinct(values)
+    except (TypeError, pa.ArrowException, UnicodeError) as failure:
+        raise InputError(
+            f"labels must be plain text, numbers or dates, not nested values ({failure})"
+        ) from None
+
+
+def _from_distinct(values: Sequence[Any]) -> pa.Array:
+    # With its type in the key, so that 1, 1.0 and True stay apart.
+    keys = list(zip(map(type, values), values, strict=True))
+    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    distinct = [_plain(value) for _, value in places]
+    present = [value for value in distinct if value is not None]
+    kinds = {type(value) for value in present}
+    if kinds & {tuple, frozenset}:
+        raise TypeError(f"got {next(v for v in present if type(v) in (tuple, frozenset))!r}")
+    too_wide = kinds == {int} and not -(2**63) <= min(present) <= max(present) < 2**63
+    if kinds == {int, float}:
+        distinct = [None if value is None else float(value) for value in distinct]
+    elif len(kinds) > 1 or too_wide:
+        spelled: dict[str, Any] = {}
+        for value in present:
+            if type(twin := spelled.setdefault(str(value), value)) is not type(value):
+                raise InputError(
+                    f"the labels {twin!r} and {value!r} would be the same text; give them one type"
+                )
+        distinct = [None if value is None else str(value) for value in distinct]
+    codes = np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
+    return pa.array(distinct).take(codes)
+
+
+def _plain(value: Any) -> Any:
+    """A built-in value, with None for every kind of missing one."""
+    if isinstance(value, np.generic) and not isinstance(value, np.datetime64):
+        value = value.item()
+    if type(value).__name__ in ("NAType", "NaTType") or value != value:
+        return None
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    return str(value) if isinstance(value, str) else value
+
+
+def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
+    """Each value's place among the distinct ones, which are in order of appearance."""
+    if pa.types.is_dictionary(values.type):
+        values = values.cast(values.type.value_type)
+    if pa.types.is_nested(values.type):
+        raise InputError(f"labels must be plain text, numbers or dates; got {values.type}")
+    if pa.types.is_null(values.type) or pa.types.is_string_view(values.type):
+        values = as_text(values)
+    encoded = pc.dictionary_encode(values, null_encoding="encode")
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[Array, pa.Array]:
+    """The code of each value, and the sorted labels. Null, NaN and "" are `MISSING`."""
+    places, distinct = distinct_values(values)
+    absent = pc.is_null(distinct, nan_is_null=True)
+    if is_text(distinct.type):
+        distinct = as_text(pc.utf8_trim_whitespace(distinct) if trim else distinct)
+        absent = pc.or_kleene(absent, pc.equal(distinct, ""))
+    labels = pc.unique(distinct.filter(pc.invert(absent))).sort()
+    return recode(distinct, labels)[places], labels
+
+
+def recode(labels: pa.Array, known: pa.Array) -> Array:
+    """The place of each label among `known`, or `MISSING`. Unlike types meet as text."""
+    if labels.type != known.type:
+        labels, known = as_text(labels), as_text(known)
+    return pc.index_in(labels, value_set=known).fill_null(MISSING).to_numpy()
+
+
+def spell(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
+    """Each row as a list of labels."""
+
+    def spell_part(start: int, end: int) -> pa.Array:
+        part = rows.between(start, end)
+        values = pc.take(labels, pa.array(part.items), boundscheck=False)
+        return pa.LargeListArray.from_arrays(pa.array(part.offsets), values)
+
+    with Job("labelling") as job:
+        return pa.chunked_array(job.ranges(spell_part, rows.n_rows, _CHUNK_ROWS))

@@ -1,0 +1,1 @@
+"""The public miners: they check options, run a search and label what it finds."""

@@ -1,0 +1,1 @@
+"""The immutable types that users hold: arrays of item codes, with their labels."""

@@ -1,0 +1,90 @@
+"""What every miner returns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.errors import InputError
+from frayed.labels import spell
+from frayed.model.result import Result
+from frayed.model.transactions import Transactions
+from frayed.rows import Array, Rows
+from frayed.tables.display import counted
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Patterns(Result):
+    """Itemsets with their counts: `items`, `count`, `support`, and the miner's own columns.
+
+    >>> import frayed
+    >>> patterns = frayed.frequent([["a", "b"], ["a"]], min_count=1)
+    >>> patterns[0]
+    Row(items=['a'], count=2, support=1.0)
+    >>> patterns.to_polars()["count"].to_list()
+    [2, 1, 1]
+    """
+
+    _rows: Rows
+    _columns: Mapping[str, Array]
+    _presence: Array | None = None  # per entry of `_rows`
+
+    _hidden = ("presence", "max_missing", "min_present")
+
+    @staticmethod
+    def from_itemsets(itemsets: Iterable[Iterable[Any]]) -> "Patterns":
+        """Patterns of your own, to match, validate or compare. They have no counts."""
+        listed = Transactions.from_baskets(itemsets)
+        if np.any(listed.lengths == 0):
+            raise InputError("every itemset needs at least one item")
+        columns = {"count": np.zeros(len(listed), np.int64)}
+        return Patterns(
+            _rows=listed.coded(), _columns=columns, labels=listed.labels, n_rows=0, miner="a list"
+        )
+
+    def __len__(self) -> int:
+        return self._rows.n_rows
+
+    @property
+    def lengths(self) -> Array:
+        return self._rows.lengths
+
+    def coded(self) -> Rows:
+        """The itemsets as the engine takes them: places in `labels`."""
+        return self._rows
+
+    def column(self, name: str, default: float | None = None) -> Array:
+        """A copy of one numeric column. `default` stands in where the miner gives none."""
+        if name not in self._columns and default is not None:
+            return np.full(len(self), default)
+        if name not in self._columns:
+            raise InputError(f"no column {name!r}; there are {', '.join(self._columns)}")
+        return self._columns[name].copy()
+
+    def to_arrow(self) -> pa.Table:
+        counts = self._columns["count"]
+        columns = {
+            "items": spell(self._rows, self.labels),
+            "count": counts,
+            "support": counts / max(1, self.n_rows),
+            **self._columns,
+        }
+        if self._presence is not None:
+            columns["presence"] = pa.LargeListArray.from_arrays(self._rows.offsets, self._presence)
+        return pa.table(columns)
+
+    def _select(self, chosen: Array | slice) -> Self:
+        presence = self._presence
+        if presence is not None:
+            presence = presence[self._rows.entries_of(np.arange(len(self))[chosen])]
+        columns = {name: values[chosen] for name, values in self._columns.items()}
+        return replace(self, _rows=self._rows.take(chosen), _columns=columns, _presence=presence)
+
+    @property
+    def title(self) -> str:
+        title = f"{counted(len(self), 'pattern')} from {self.miner}"
+        if self.n_rows:
+            title += f" in {counted(self.n_rows, 'row')}"
+        return f"{title}: {self.hint}" if self.hint else title

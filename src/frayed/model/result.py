@@ -1,0 +1,68 @@
+"""What patterns and rules share: they remember how they were made, and can be saved."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+
+from frayed.errors import InputError
+from frayed.tables import export
+from frayed.tables.base import Table
+from frayed.tables.files import FilePath
+
+METADATA_KEY = b"frayed"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Result(Table):
+    labels: pa.Array
+    n_rows: int  # of the data that were mined
+    miner: str
+    _parameters: Mapping[str, Any] = field(default_factory=dict)
+    hint: str = ""  # what to try, if nothing was found
+
+    @property
+    def parameters(self) -> Mapping[str, Any]:
+        return MappingProxyType(self._parameters)
+
+    def save(self, path: FilePath) -> None:
+        """Writes a Parquet file from which `frayed.load` restores everything."""
+        if Path(path).suffix.lower() != ".parquet":
+            raise InputError(f"end {path} in .parquet, or call export for another format")
+        self.export(path)
+
+    def write(self, file: BinaryIO, form: str) -> None:
+        if form != "parquet":
+            super().write(file, form)
+            return
+        about = {
+            "format_version": FORMAT_VERSION,
+            "type": type(self).__name__,
+            "n_rows": self.n_rows,
+            "miner": self.miner,
+            "parameters": dict(self._parameters),
+            "hint": self.hint,
+        }
+        metadata = {METADATA_KEY: json.dumps(about)}
+        parts = (part._to_saved().replace_schema_metadata(metadata) for part in self.parts())
+        export.write_tables(parts, file, form)
+
+    def _to_saved(self) -> pa.Table:
+        return self.to_arrow()
+
+
+def plain_parameters(**parameters: Any) -> dict[str, Any]:
+    """The options that were given, as the values that saving and loading give back."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        return float(value) if hasattr(value, "denominator") else str(value)
+
+    given = {name: value for name, value in parameters.items() if value is not None}
+    return json.loads(json.dumps(given, default=plain))
