@@ -34,6 +34,7 @@ class Job:
         self.threads = available_threads() if threads is None else whole_number("threads", threads)
         self.stop = np.zeros(1, np.int64)  # kernels that run long poll this
         self.stage = ""
+        self.done: float | None = None  # set by work of many steps, whose own progress says little
         self._bar = ProgressBar(title)
 
     def __enter__(self) -> Self:
@@ -71,8 +72,7 @@ class Job:
             for worker in workers:
                 while worker.is_alive():
                     worker.join(_POLL_SECONDS)
-                    done = progress() if progress else len(finished) / len(tasks)
-                    self._bar.show(done, self.stage)
+                    self._show(progress or (lambda: len(finished) / len(tasks)))
         except BaseException:
             self.stop[0] = 1
             raise
@@ -87,7 +87,11 @@ class Job:
         """
         count = -(-size // max(1, grain))
         if count <= 1:
-            self._bar.show(1.0, self.stage)
+            self._show(lambda: 1.0)
             return [work(0, size)]
         bounds = [size * piece // count for piece in range(count + 1)]
         return self.map(lambda piece: work(bounds[piece], bounds[piece + 1]), range(count))
+
+    def _show(self, progress: Callable[[], float]) -> None:
+        if self._bar.is_due:
+            self._bar.show(progress() if self.done is None else self.done, self.stage)

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 _DELAY_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
 
 
 def is_watched() -> bool:
@@ -16,13 +17,16 @@ class ProgressBar:
 
     def __init__(self, title: str) -> None:
         self._title = title
-        self._started = time.monotonic()
+        self._due = time.monotonic() + _DELAY_SECONDS
         self._bar: Any = None
 
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due and is_watched()
+
     def show(self, done: float, stage: str) -> None:
+        self._due = time.monotonic() + _REDRAW_SECONDS
         if self._bar is None:
-            if time.monotonic() - self._started < _DELAY_SECONDS or not is_watched():
-                return
             from tqdm import tqdm
 
             layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"

@@ -95,6 +95,15 @@ class Rows(NamedTuple):
         """Per row, the sum of one integer per entry."""
         return np.diff(offsets_of(values)[self.offsets])
 
+    def transposed(self, n_items: int) -> "Rows":
+        """The rows that hold each item."""
+        return Rows.from_pairs(self.items, self.row_of_entry, n_items)
+
+    def holds(self, other: "Rows") -> Array:
+        """Per entry of `other`, whether the row of the same number here holds that item."""
+        keys, wanted = np.append(self.keys(), -1), other.keys()
+        return keys[np.searchsorted(keys[:-1], wanted)] == wanted
+
     def rename(self, codes: Array) -> "Rows":
         """The rows under new item codes. An item whose new code is negative is left out."""
         if np.array_equal(codes, np.arange(len(codes))):

@@ -65,3 +65,8 @@ class WeightedRows:
 
     def subset(self, chosen: Array) -> "WeightedRows":
         return WeightedRows(self.rows, self.n_items, chosen=chosen, weights=self.weights)
+
+
+def distinct(rows: Rows, n_items: int) -> Rows:
+    """The first of each set of equal rows, without the empty one."""
+    return WeightedRows(rows, n_items).rows

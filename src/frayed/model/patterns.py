@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.errors import InputError
-from frayed.labels import spell
+from frayed.labels import MISSING, as_text, recode, spell
 from frayed.model.result import Result
 from frayed.model.transactions import Transactions
 from frayed.rows import Array, Rows
@@ -55,6 +55,16 @@ class Patterns(Result):
         """The itemsets as the engine takes them: places in `labels`."""
         return self._rows
 
+    def beside(self, tx: Transactions) -> tuple[Rows, pa.Array]:
+        """The itemsets in the codes of `tx`, and its labels followed by those that it lacks."""
+        own, known = self.labels, tx.labels
+        if own.type != known.type:
+            own, known = (own, own[:0]) if len(known) == 0 else (as_text(own), as_text(known))
+        codes = recode(own, known).copy()
+        unknown = np.flatnonzero(codes == MISSING)
+        codes[unknown] = len(known) + np.arange(len(unknown))
+        return self._rows.rename(codes), pa.concat_arrays([known, own.take(unknown)])
+
     def column(self, name: str, default: float | None = None) -> Array:
         """A copy of one numeric column. `default` stands in where the miner gives none."""
         if name not in self._columns and default is not None:
@@ -88,3 +98,12 @@ class Patterns(Result):
         if self.n_rows:
             title += f" in {counted(self.n_rows, 'row')}"
         return f"{title}: {self.hint}" if self.hint else title
+
+
+def check_patterns(value: object) -> Patterns:
+    if not isinstance(value, Patterns):
+        raise InputError(
+            f"expected Patterns first, and got {type(value).__name__}; "
+            "pass a miner's result, or Patterns.from_itemsets([...])"
+        )
+    return value

@@ -1,0 +1,42 @@
+"""What a pattern's own rows look like."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from frayed.engine.weighted import WeightedRows
+from frayed.kernels.members import count_held, count_whole
+from frayed.parallel import Job
+from frayed.rows import Array, Rows
+
+
+class Profile(NamedTuple):
+    """Sums over rows, so the profiles of parts of the data add up to that of the whole."""
+
+    counts: Array
+    exact_counts: Array
+    held: Array  # per entry of the patterns
+
+    def presence(self, patterns: Rows) -> Array:
+        return self.held / np.maximum(1, self.counts)[patterns.row_of_entry]
+
+    def miss_rates(self, patterns: Rows) -> Array:
+        cells = self.counts * patterns.lengths
+        return (cells - patterns.sums(self.held)) / np.maximum(1, cells)
+
+
+def profile(job: Job, data: WeightedRows, patterns: Rows, rows: Array, owners: Array) -> Profile:
+    """The profile when row `rows[i]` belongs to pattern `owners[i]`."""
+    held = np.zeros(len(patterns.items), np.int64)
+    count_held(data.rows, data.weights, patterns, rows, owners, held)
+    counts = np.bincount(owners, data.weights[rows], patterns.n_rows).astype(np.int64)
+    exact_counts = np.zeros(patterns.n_rows, np.int64)
+    columns = data.columns
+
+    def count_part(start: int, end: int) -> None:
+        work = np.zeros(data.n_rows, np.uint32), np.empty(data.n_rows + 1, np.uint32)
+        part = patterns.between(start, end)
+        count_whole(columns, data.weights, part, exact_counts[start:end], *work)
+
+    job.ranges(count_part, patterns.n_rows, 64)
+    return Profile(counts, exact_counts, held)

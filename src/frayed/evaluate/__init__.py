@@ -1,0 +1,1 @@
+"""Sets patterns against data, or against other patterns."""

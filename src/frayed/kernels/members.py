@@ -1,0 +1,33 @@
+"""Counts over the rows that belong to patterns."""
+
+from frayed.kernels.compiler import kernel
+from frayed.kernels.similarity import tally_shared
+from frayed.rows import Array, Rows
+
+
+@kernel
+def count_held(
+    data: Rows, weights: Array, patterns: Rows, rows: Array, owners: Array, held: Array
+) -> None:
+    """Adds each row's weight to the entries of its pattern that it holds."""
+    for pair in range(len(rows)):
+        row, owner = rows[pair], owners[pair]
+        at, end = data.offsets[row], data.offsets[row + 1]
+        for entry in range(patterns.offsets[owner], patterns.offsets[owner + 1]):
+            while at < end and data.items[at] < patterns.items[entry]:
+                at += 1
+            if at < end and data.items[at] == patterns.items[entry]:
+                held[entry] += weights[row]
+
+
+@kernel
+def count_whole(
+    columns: Rows, weights: Array, patterns: Rows, counts: Array, shared: Array, touched: Array
+) -> None:
+    for index in range(len(counts)):
+        pattern = patterns.items[patterns.offsets[index] : patterns.offsets[index + 1]]
+        for at in range(tally_shared(columns, pattern, shared, touched)):
+            row = touched[at]
+            if shared[row] == len(pattern):
+                counts[index] += weights[row]
+            shared[row] = 0

@@ -1,0 +1,5 @@
+"""Seeded data whose true patterns are known."""
+
+from frayed.synthetic.planting import SHAPES, Planted, planted
+
+__all__ = ["SHAPES", "Planted", "planted"]
