@@ -14,6 +14,7 @@ _HOMES = {
     "ac_close": "mine.ac_close",
     "frequent": "mine.frequent",
     "let_fp": "mine.let_fp",
+    "load": "io.saved",
     "read": "io.read",
     "validate": "evaluate.validate",
 }

@@ -20,3 +20,8 @@ def missing_extra(feature: str, extra: str) -> InputError:
     return InputError(
         f'{feature} needs the "{extra}" extra: run pip install ".[{extra}]" in frayed\'s folder'
     )
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

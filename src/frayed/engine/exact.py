@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -103,7 +103,7 @@ def search_records(
     block_numbers = itertools.count()
 
     def work(_: int) -> None:
-        arrays = {
+        arrays: dict[int, Any] = {
             search.SHORT_OF_FRAMES: np.empty(FIRST_WORKSPACE + len(root.frame), np.int64),
             search.SHORT_OF_TABLES: np.empty(FIRST_WORKSPACE * 16, np.uint32),
             search.SHORT_OF_BITS: np.empty(FIRST_WORKSPACE + 2 * len(root.bits), np.int64),
@@ -115,8 +115,9 @@ def search_records(
         while True:
             outcome, task, end = search.search_branches(
                 root.frame, root.table, root.bits, root.words, tasks, task, rule, shared, job.stop,
-                *arrays.values(), scratch, cursors, blocks[block], end, block, spans,
-            )  # type: ignore[call-arg]  # fmt: skip
+                arrays[search.SHORT_OF_FRAMES], arrays[search.SHORT_OF_TABLES],
+                arrays[search.SHORT_OF_BITS], scratch, cursors, blocks[block], end, block, spans,
+            )  # fmt: skip
             if outcome in (search.FINISHED, search.HALTED):
                 return
             if outcome == search.SHORT_OF_RECORDS:

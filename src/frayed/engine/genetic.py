@@ -13,7 +13,9 @@ _PARTNER = np.arange(POPULATION) ^ 1
 _SWAP = 1 << 32  # turns a key into the partner's
 
 
-def evolve(data: WeightedRows, fitness_of: Callable[[Rows], Array], rng: np.random.Generator) -> Rows:
+def evolve(
+    data: WeightedRows, fitness_of: Callable[[Rows], Array], rng: np.random.Generator
+) -> Rows:
     """The last generation, fittest first. The first is a sample of the rows."""
     parents = data.rows.take(rng.choice(data.n_rows, POPULATION, p=data.weights / data.total))
     fitness = fitness_of(parents)

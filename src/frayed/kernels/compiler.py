@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
@@ -15,6 +16,10 @@ from numba.extending import register_jitable
 from frayed.progress import compile_notice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Casts inside kernels. An unsigned index spares Numba's check for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 # Without Numba's runtime a kernel cannot allocate. In return it counts no references, which
 # threads would fight over, and it compiles in half the time.

@@ -5,9 +5,7 @@ are neighbours, in rising item order, and their items are below its own. `links[
 node for `x` without its `i`-th item, counted from the root.
 """
 
-import numpy as np
-
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed
 from frayed.rows import Array
 
 ABSENT = 0xFFFFFFFF
@@ -21,7 +19,7 @@ def arrange_levels(
 ) -> None:
     """Turns preorder (length, item, count) records into levels that start at `cursors`."""
     for at in range(0, len(records), 3):
-        length = np.int64(records[at])
+        length = signed(records[at])
         node = cursors[length]
         cursors[length] += 1
         parents[node] = cursors[length - 1] - 1
@@ -58,14 +56,14 @@ def link_level(
     last = links.shape[1] - 1
     first = 0
     while first < len(parents):
-        parent = np.int64(parents[first])
+        parent = signed(parents[first])
         end = first
         while end < len(parents) and parents[end] == parent:
             links[end, last] = parent
             end += 1
         for place in range(last):
-            uncle = np.int64(parent_links[parent - parent_level_at, place])
-            cousin, cousins_end = np.int64(children[uncle]), np.int64(children[uncle + 1])
+            uncle = signed(parent_links[parent - parent_level_at, place])
+            cousin, cousins_end = signed(children[uncle]), signed(children[uncle + 1])
             for node in range(first, end):
                 item = new_items[node]
                 if cousin < cousins_end and items[cousin] < item:
@@ -98,7 +96,7 @@ def count_tolerantly(
     """
     size = links.shape[1]
     for node in range(len(exact)):
-        rows = np.int64(exact[node])
+        rows = signed(exact[node])
         within[node, 0] = rows
         passes = rows >= rule[MIN_ITEM_COUNT] and (rule[KEEP_EXACT] or allowed == 0)
         count, most_missed = rows * passes, 0
@@ -107,12 +105,12 @@ def count_tolerantly(
         for missed in range(1, within.shape[1]):
             added = worst = 0
             for place in range(size):
-                subset = np.int64(links[node, place]) - subset_level_at
-                step = np.int64(subset_within[subset, missed - 1]) - rows
+                subset = signed(links[node, place]) - subset_level_at
+                step = signed(subset_within[subset, missed - 1]) - rows
                 added += step
                 lacking[place] += step
                 worst = max(worst, lacking[place])
-            rows += np.int64(added / missed)  # exact, and quicker than integer division
+            rows += signed(added / missed)  # exact, and quicker than integer division
             within[node, missed] = rows
             if (
                 (missed == allowed or (missed < allowed and rule[KEEP_EXACT]))
@@ -133,7 +131,7 @@ def pass_best_down(
         count = max(counts[node], best[node])
         if count:
             for place in range(links.shape[1]):
-                subset = np.int64(links[node, place]) - subset_level_at
+                subset = signed(links[node, place]) - subset_level_at
                 subset_best[subset] = max(subset_best[subset], count)
 
 
@@ -144,11 +142,11 @@ def spell_nodes(
     """Writes each node's item codes, in rising order, at its offset."""
     for index in range(len(nodes)):
         target = spelled[offsets[index] : offsets[index + 1]]
-        node = np.int64(nodes[index])
+        node = signed(nodes[index])
         for size in range(len(target)):
             code, at = codes[items[node]], size
             while at and target[at - 1] > code:
                 target[at] = target[at - 1]
                 at -= 1
             target[at] = code
-            node = np.int64(parents[node])
+            node = signed(parents[node])

@@ -5,9 +5,7 @@ item is optional. Optional items occur in every row of the others, so a record w
 stands for `2 ** p` itemsets of the same count.
 """
 
-import numpy as np
-
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.rows import Array
 
 
@@ -24,7 +22,7 @@ def family_size(
     for taken in range(max(0, min_length - required), min(optional, max_length - required) + 1):
         ways, step = 1, 0
         while step < min(taken, optional - taken) and ways < quota:
-            ways = np.int64(min(ways * float(optional - step) / (step + 1) + 0.5, float(quota)))
+            ways = signed(min(ways * float(optional - step) / (step + 1) + 0.5, float(quota)))
             step += 1
         ways = min(ways, quota - n_sets)
         n_sets += ways
@@ -61,12 +59,12 @@ def expand_records(
     """
     at = 0
     while at < len(records):
-        count, size = np.int64(records[at]), np.int64(records[at + 1])
+        count, size = signed(records[at]), signed(records[at + 1])
         members = records[at + 2 : at + 2 + size]
         at += 2 + size
         optional = 0
         for place in range(size):
-            optional += np.int64(members[place]) & 1
+            optional += signed(members[place]) & 1
         required = size - optional
         n_sets, n_items = family_size(required, optional, min_length, max_length, quota)
         bucket = 2 * (top_count - count)
@@ -78,7 +76,7 @@ def expand_records(
         is_taken, places, chosen = scratch, scratch[size:], scratch[2 * size :]
         optional = 0
         for place in range(size):
-            flag = np.int64(members[place]) & 1
+            flag = signed(members[place]) & 1
             is_taken[place] = 1 - flag
             places[optional] = place
             optional += flag
@@ -90,11 +88,11 @@ def expand_records(
                 chosen[slot] = slot if moved < 0 else chosen[slot - (slot > moved)] + 1
                 is_taken[places[chosen[slot]]] = 1
             target = items[end : end + required + taken]
-            filled = place = np.uint64(0)
-            while filled < np.uint64(len(target)):
+            filled = place = unsigned(0)
+            while filled < unsigned(len(target)):
                 target[filled] = members[place] >> 1
-                filled += np.uint64(is_taken[place])
-                place += np.uint64(1)
+                filled += unsigned(is_taken[place])
+                place += unsigned(1)
             end += len(target)
             counts[itemset] = count
             itemset += 1

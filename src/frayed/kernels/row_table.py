@@ -5,9 +5,7 @@ row capacity, row count and item count, then row starts, weights, item starts, e
 rows of each item.
 """
 
-import numpy as np
-
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.kernels.intrinsics import prefetch
 from frayed.rows import Array
 
@@ -25,9 +23,9 @@ def table_size(n_rows: int, n_items: int, n_entries: int) -> int:
 @helper
 def sections(table: Array) -> tuple[Array, Array, Array, Array]:
     """Row starts, weights, item starts, and entries followed by the items' rows."""
-    weights_at = _HEADER + np.int64(table[ROW_CAPACITY]) + 1
-    item_starts_at = weights_at + np.int64(table[ROW_CAPACITY])
-    entries_at = item_starts_at + np.int64(table[N_ITEMS]) + 1
+    weights_at = _HEADER + signed(table[ROW_CAPACITY]) + 1
+    item_starts_at = weights_at + signed(table[ROW_CAPACITY])
+    entries_at = item_starts_at + signed(table[N_ITEMS]) + 1
     return table[_HEADER:], table[weights_at:], table[item_starts_at:], table[entries_at:]
 
 
@@ -37,8 +35,8 @@ def row_span(starts: Array, entries: Array, rows: Array, position: int) -> slice
     if position + 8 < len(rows):
         prefetch(starts, rows[position + 8])
         prefetch(entries, starts[rows[position + 4]])
-    row = np.int64(rows[position])
-    return slice(np.int64(starts[row]), np.int64(starts[row + 1]))
+    row = signed(rows[position])
+    return slice(signed(starts[row]), signed(starts[row + 1]))
 
 
 @kernel
@@ -65,21 +63,21 @@ def project_rows(
     for position in range(len(rows)):
         items = entries[row_span(starts, entries, rows, position)]
         kept = new_entries[end:]
-        length = np.uint64(0)
+        length = unsigned(0)
         for at in range(len(items)):
             item = renamed[items[at]]
             kept[length] = item
-            length += np.uint64(item != DROPPED)
-        size = np.int64(length)
+            length += unsigned(item != DROPPED)
+        size = signed(length)
         if size == 0:
             continue
         digest = 0
         for at in range(size):
-            digest = digest * 33 + np.int64(kept[at]) * _MIX + 1
+            digest = digest * 33 + signed(kept[at]) * _MIX + 1
         slot = (((digest ^ (digest >> 29)) * _MIX) >> 32) & (n_slots - 1)
         while slots[slot] != DROPPED:
-            other = np.int64(slots[slot])
-            twin = new_entries[np.int64(new_starts[other]) : np.int64(new_starts[other + 1])]
+            other = signed(slots[slot])
+            twin = new_entries[signed(new_starts[other]) : signed(new_starts[other + 1])]
             if len(twin) == size:
                 at = 0
                 while at < size and twin[at] == kept[at]:
@@ -101,18 +99,18 @@ def project_rows(
 def index_rows(table: Array) -> int:
     """Lists the rows of each item after the entries. Returns the size of the finished table."""
     starts, _, item_starts, entries = sections(table)
-    n_rows, n_items = np.int64(table[N_ROWS]), np.int64(table[N_ITEMS])
-    n_entries = np.int64(starts[n_rows])
+    n_rows, n_items = signed(table[N_ROWS]), signed(table[N_ITEMS])
+    n_entries = signed(starts[n_rows])
     for item in range(n_items + 1):
         item_starts[item] = 0
     for at in range(n_entries):
         item_starts[entries[at]] += 1
     end = n_entries
     for item in range(n_items + 1):
-        end += np.int64(item_starts[item])
+        end += signed(item_starts[item])
         item_starts[item] = end
     for row in range(n_rows - 1, -1, -1):
-        items = entries[np.int64(starts[row]) : np.int64(starts[row + 1])]
+        items = entries[signed(starts[row]) : signed(starts[row + 1])]
         for at in range(len(items)):
             item_starts[items[at]] -= 1
             entries[item_starts[items[at]]] = row

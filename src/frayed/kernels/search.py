@@ -6,10 +6,8 @@ and an extension costs one AND (as in Zaki's Eclat). Items that occur in all of 
 rows are never branched on.
 """
 
-import numpy as np
-
 from frayed.kernels import frames as f
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.kernels.intrinsics import atomic_add
 from frayed.kernels.records import family_size
 from frayed.kernels.row_table import (
@@ -58,22 +56,22 @@ def _extend_by_rows(
 ) -> tuple[int, int]:
     """Lists the items that are frequent in the rows of `branch`: its branches, then the rest."""
     starts, weights, item_starts, cells = sections(table)
-    rows = cells[np.int64(item_starts[branch]) : np.int64(item_starts[branch + 1])]
-    n_touched = np.uint64(0)
+    rows = cells[signed(item_starts[branch]) : signed(item_starts[branch + 1])]
+    n_touched = unsigned(0)
     for position in range(len(rows)):
         items, weight = cells[row_span(starts, cells, rows, position)], weights[rows[position]]
         for at in range(len(items)):
             item = items[at]
             before = tally[item]
             touched[n_touched] = item
-            n_touched += np.uint64(before == 0)
+            n_touched += unsigned(before == 0)
             tally[item] = before + weight
     n_frequent = 0
-    count = np.int64(tally[branch])
-    for at in range(np.int64(n_touched)):
+    count = signed(tally[branch])
+    for at in range(signed(n_touched)):
         item = touched[at]
         touched[n_frequent] = item
-        is_frequent = np.int64(tally[item]) >= min_count
+        is_frequent = signed(tally[item]) >= min_count
         tally[item] *= is_frequent
         n_frequent += is_frequent
     n_found = n_branches = 0
@@ -81,9 +79,9 @@ def _extend_by_rows(
     for later in range(2):
         n_branches = n_found
         for at in range(n_frequent):
-            item = np.int64(touched[at])
+            item = signed(touched[at])
             if (item > branch) == later:
-                together = np.int64(tally[item])
+                together = signed(tally[item])
                 tally[item] = 0
                 if item != branch and (not later or mode in (CLOSED, MAXIMAL)):
                     found[2 * n_found] = f.entry_key(together, entries[2 * item] & f.ITEM_MASK)
@@ -284,7 +282,7 @@ def search_branches(
                 f.sort_entries(found, n_branches, order)
             if on_rows and n_branches > (not looks_back):
                 starts, weights, item_starts, cells = sections(table)
-                rows = cells[np.int64(item_starts[branch]) : np.int64(item_starts[branch + 1])]
+                rows = cells[signed(item_starts[branch]) : signed(item_starts[branch + 1])]
                 n_cells = n_cells_at_most = 0
                 for entry in range(n_found):
                     renamed[found[2 * entry + 1]] = entry

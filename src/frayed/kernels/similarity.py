@@ -6,9 +6,7 @@ score the same.
 
 import math
 
-import numpy as np
-
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.rows import Array, Rows
 
 (
@@ -46,15 +44,15 @@ def similarity(kind: int, max_missing: int, shared: int, size: int, length: int)
 @helper
 def tally_shared(columns: Rows, pattern: Array, shared: Array, touched: Array) -> int:
     """Counts each row's items of the pattern in `shared`, and lists the rows that have any."""
-    n_touched = np.uint64(0)
+    n_touched = unsigned(0)
     for item in pattern:
         rows = columns.items[columns.offsets[item] : columns.offsets[item + 1]]
         for at in range(len(rows)):
             row = rows[at]
             touched[n_touched] = row
-            n_touched += np.uint64(shared[row] == 0)
+            n_touched += unsigned(shared[row] == 0)
             shared[row] += 1
-    return np.int64(n_touched)  # type: ignore[return-value]
+    return signed(n_touched)
 
 
 @helper
@@ -78,7 +76,7 @@ def _compare(
         rows = columns.items[columns.offsets[item] : columns.offsets[item + 1]]
         affinity = 0.0
         for place in range(len(pattern) if len(rows) else 0):
-            affinity += _kinship(paths, np.int64(pattern[place]), item)
+            affinity += _kinship(paths, signed(pattern[place]), item)
         for at in range(len(rows) if affinity else 0):
             row = rows[at]
             touched[n_touched] = row
@@ -114,7 +112,7 @@ def fit_tolerances(
         size, n_bins, untouched = len(pattern), 1, total
         for at in range(_compare(columns, paths, pattern, shared, kin, touched)):
             row = touched[at]
-            common, length, weight = np.int64(shared[row]), lengths[row], np.int64(weights[row])
+            common, length, weight = signed(shared[row]), lengths[row], signed(weights[row])
             shared[row] = 0
             untouched -= weight
             if kind != HIERARCHY and length < SHORT_ROW:
@@ -167,7 +165,7 @@ def find_nearest(
         size = len(pattern)
         for at in range(_compare(columns, paths, pattern, shared, kin, touched)):
             row = touched[at]
-            score = similarity(kind, max_missing, np.int64(shared[row]), size, lengths[row])
+            score = similarity(kind, max_missing, signed(shared[row]), size, lengths[row])
             score = max(score, kin[row] / (size * lengths[row]))
             shared[row], kin[row] = 0, 0
             if score > scores[row]:

@@ -6,7 +6,7 @@ rows are heavy, each takes one bit per binary digit of its weight.
 
 import numpy as np
 
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.kernels.intrinsics import popcount
 from frayed.kernels.row_table import DROPPED, row_span
 from frayed.rows import Array
@@ -24,7 +24,7 @@ def plan_words(weights: Array, rows: Array, total: int, cursors: Array) -> int:
     for digit in range(N_DIGITS):
         cursors[digit] = 0
     for position in range(len(rows)):
-        weight, digit = np.int64(weights[rows[position]]), 0
+        weight, digit = signed(weights[rows[position]]), 0
         while weight:
             cursors[digit] += weight & 1
             weight >>= 1
@@ -56,7 +56,7 @@ def fill_bits(
     spare = np.uint32(min(n_items, DROPPED))
     for position in range(len(rows)):
         items = entries[row_span(starts, entries, rows, position)]
-        weight, digit = np.int64(weights[rows[position]]), 0
+        weight, digit = signed(weights[rows[position]]), 0
         while weight:
             if one_per_copy or weight & 1:
                 bit = cursors[digit]
@@ -64,7 +64,7 @@ def fill_bits(
                 bits[bit >> 6] = digit
                 column, mask = bits[words + (bit >> 6) :], 1 << (bit & 63)
                 for at in range(len(items)):
-                    column[np.uint64(min(renamed[items[at]], spare)) * np.uint64(words)] |= mask
+                    column[unsigned(min(renamed[items[at]], spare)) * unsigned(words)] |= mask
             if one_per_copy:
                 weight -= 1
             else:

@@ -61,7 +61,7 @@ def let_fp(
         path_separator=path_separator,
         seed=whole_number("seed", seed, least=0),
     )
-    measure = _similarity(parameters, tx.labels)
+    measure = similarity_of(parameters, tx.labels)
     with Job("let_fp", threads) as job:
         merged = WeightedRows(tx.coded(), tx.n_items)
         search = LocalSearch(job, merged, measure, bool(zoom), seed)
@@ -96,13 +96,13 @@ def core_rows(
     parameters: Mapping[str, Any], rows: Rows, patterns: Rows, tolerances: Array, names: pa.Array
 ) -> tuple[Array, Array, Array]:
     """The rows in the core of their nearest pattern, that pattern, and their similarity."""
-    measure = _similarity(parameters, names)
+    measure = similarity_of(parameters, names)
     owners, scores = measure.nearest(rows.transposed(len(names)), rows.lengths, patterns)
     inside = np.flatnonzero(in_core(owners, scores, tolerances))
     return inside, owners[inside], scores[inside]
 
 
-def _similarity(parameters: Mapping[str, Any], names: pa.Array) -> Similarity:
+def similarity_of(parameters: Mapping[str, Any], names: pa.Array) -> Similarity:
     paths = NO_ROWS
     if parameters["similarity"] == "hierarchy":
         parts = pc.split_pattern(labels.as_text(names), parameters["path_separator"])

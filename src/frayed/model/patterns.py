@@ -6,7 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from frayed.convert.baskets import from_lists
 from frayed.errors import InputError
 from frayed.labels import MISSING, as_text, recode, spell
 from frayed.model.result import Result
@@ -43,6 +45,16 @@ class Patterns(Result):
         return Patterns(
             _rows=listed.coded(), _columns=columns, labels=listed.labels, n_rows=0, miner="a list"
         )
+
+    @staticmethod
+    def from_saved(table: pa.Table, **about: Any) -> "Patterns":
+        rows, labels, _ = from_lists(table["items"])
+        lists = ("items", "support", "presence")
+        columns = {name: table[name].to_numpy() for name in table.column_names if name not in lists}
+        presence = None
+        if "presence" in table.column_names:
+            presence = pc.list_flatten(table["presence"]).to_numpy()
+        return Patterns(_rows=rows, _columns=columns, _presence=presence, labels=labels, **about)
 
     def __len__(self) -> int:
         return self._rows.n_rows

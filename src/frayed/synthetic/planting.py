@@ -61,7 +61,9 @@ def planted(
     (1000, 20)
     """
     check_choice("shape", shape, SHAPES)
-    given = dict(zip(_BASE, (lengths, drop_rates, strays, zipf, per_row), strict=True))
+    given: dict[str, Any] = dict(
+        zip(_BASE, (lengths, drop_rates, strays, zipf, per_row), strict=True)
+    )
     recipe = SHAPES[shape] | {name: value for name, value in given.items() if value is not None}
     n_rows, n_patterns = whole_number("n_rows", n_rows), whole_number("n_patterns", n_patterns)
     shortest = whole_number("lengths", recipe["lengths"][0])
@@ -78,7 +80,8 @@ def planted(
     sizes = rng.integers(shortest, longest + 1, n_patterns)
     chosen = [np.sort(rng.choice(n_items, size, replace=False)) for size in sizes]
     truth = Rows.from_lengths(sizes, np.concatenate(chosen))
-    drops = rng.uniform(*sorted(float(share("drop_rates", r)) for r in recipe["drop_rates"]), n_patterns)
+    low, high = sorted(float(share("drop_rates", rate)) for rate in recipe["drop_rates"])
+    drops = rng.uniform(low, high, n_patterns)
     popularity = rng.permutation(1 / np.arange(1, n_items + 1) ** float(recipe["zipf"]))
     counts = np.zeros(n_patterns, np.int64)
 
@@ -101,7 +104,9 @@ def planted(
     rows = Rows.stack([make(size) for size in chunk_sizes(n_rows)])
     labels = pa.array(np.arange(n_items))
     columns = {"count": counts, "miss_rate": drops}
-    patterns = Patterns(_rows=truth, _columns=columns, labels=labels, n_rows=n_rows, miner="planted")
+    patterns = Patterns(
+        _rows=truth, _columns=columns, labels=labels, n_rows=n_rows, miner="planted"
+    )
     return Planted(Transactions(rows, labels), patterns)
 
 

@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from frayed.errors import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
 SHOWN_ROWS = 20
-
-
-def printable(text: str) -> str:
-    """The text with control characters spelled out, so that it cannot steer a terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,0 +1,1 @@
+"""The command line. Only `actions` and `output` load the library, so that --help is instant."""
