@@ -1,0 +1,108 @@
+import csv
+import inspect
+import io
+import json
+
+import polars as pl
+import pytest
+from support import SHOP, run_frayed, run_python
+
+import frayed
+from frayed.cli.commands import COMMANDS
+
+MINERS = [("frequent", "--min-count", 40), ("ac-close", "--min-count", 40), ("let-fp",)]
+
+
+def test_a_pipe_gets_every_pattern(cli):
+    status, out, err = cli("frequent", SHOP, "--min-support", "1%")
+    expected = frayed.frequent(frayed.read(SHOP), min_count=50)
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert status == 0
+    assert [(json.loads(row["items"]), int(row["count"])) for row in rows] == [
+        (p.items, p.count) for p in expected
+    ]
+    assert "5,000 rows" in err
+
+
+def test_a_table_says_what_it_left_out(cli):
+    out = cli("ac-close", SHOP, "--min-count", 50, "--show", 3).out
+    total = len(frayed.ac_close(frayed.read(SHOP), min_count=50))
+    assert f"and {total - 3:,} more" in out
+    assert "spaghetti" in out
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
+def test_output_follows_the_ending(cli, tmp_path, ending):
+    path = tmp_path / f"found.{ending}"
+    assert cli("let-fp", SHOP, "--output", path)[:2] == (0, "")
+    frame = {"csv": pl.read_csv, "jsonl": pl.read_ndjson, "parquet": pl.read_parquet}[ending](path)
+    assert frame["count"].to_list() == [p.count for p in frayed.let_fp(frayed.read(SHOP))]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_validate_takes_saved_patterns(cli, tmp_path):
+    cli("let-fp", SHOP, "--output", tmp_path / "saved.parquet")
+    tx = frayed.read(SHOP)
+    out = cli("validate", tmp_path / "saved.parquet", SHOP, "--format", "table").out
+    assert f"fit {frayed.validate(frayed.let_fp(tx), tx).fit:.3f}" in out
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "cause"),
+    [
+        (None, ["--min-count", 1], "No such file"),
+        (b"", ["--min-count", 1], "empty"),
+        (b"\x00\x01\x02\x03", ["--min-count", 1], "binary"),
+        (b"\x89PNG\xff\xfe", ["--min-count", 1], "binary"),
+        (b"a,b\na\n", ["--min-support", 10], "--min-count"),
+        (b"a,b\na\n", ["--min-count", "many"], "whole number"),
+        (b"a,b\na\n", [], "--min-support"),
+        (b"a,b\na\n", ["--min-count", 1, "--output", "x.doc"], ".parquet"),
+        (b"a,b\na\n", ["--min-count", 1, "--output", "nowhere/x.csv"], "folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, tmp_path, content, flags, cause):
+    path = tmp_path / "data.csv"
+    if content is not None:
+        path.write_bytes(content)
+    status, out, err = cli("frequent", path, *flags)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_the_input_is_never_overwritten(cli, tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("a,b\na\n")
+    assert cli("frequent", path, "--min-count", 1, "--output", path).status == 2
+    assert path.read_text() == "a,b\na\n"
+
+
+def test_labels_cannot_steer_the_terminal(cli, tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("[bold]a,\x1b[31mb\n[bold]a\n")
+    out = cli("frequent", path, "--min-count", 1, "--format", "table").out
+    assert "[bold]a" in out
+    assert "\x1b" not in out
+
+
+@pytest.mark.parametrize("miner", MINERS, ids=lambda miner: miner[0])
+def test_output_is_the_same_bytes_on_every_run(miner):
+    runs = [
+        run_frayed(*miner, SHOP, "--threads", threads, env={"PYTHONHASHSEED": str(threads)})
+        for threads in (1, 5)
+    ]
+    assert runs[0].stdout == runs[1].stdout != b""
+
+
+@pytest.mark.parametrize("name", [n for n, c in COMMANDS.items() if c.action == "mine"])
+def test_flags_mirror_the_library(name):
+    keywords = inspect.signature(getattr(frayed, name.replace("-", "_"))).parameters.values()
+    defaults = {k.name: k.default for k in keywords if k.kind is k.KEYWORD_ONLY}
+    assert COMMANDS[name].options == defaults
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_loads_no_heavy_library(name):
+    run = run_python("-X", "importtime", "-m", "frayed", name, "--help", text=True)
+    assert f"Example: frayed {name}" in run.stdout
+    assert "numpy" not in run.stderr

@@ -1,0 +1,83 @@
+import random
+
+import pytest
+from oracles import similarity as oracle
+from support import random_rows, sparse_rows
+
+import frayed
+from frayed.engine.similarity import HIGHEST_TOLERANCE, LOWEST_TOLERANCE, SIMILARITIES
+from frayed.engine.weighted import WeightedRows
+from frayed.mine.let_fp import similarity_of
+from frayed.parallel import Job
+
+URLS = ["/", "/a", "/b", "/a/x", "/a/y", "/a/x/1", "/a/x/2", "/a/y/1/2"]
+URLS += [f"/c/{number % 3}/{number}" for number in range(40)]
+
+
+def sessions(rng):
+    rows = [row for row in random_rows(rng) if row] + [set(range(len(URLS)))]
+    rows.append(set(rng.sample(range(len(URLS)), 35)))
+    return [{URLS[item] for item in row} for row in rows]
+
+
+@pytest.mark.parametrize("name", SIMILARITIES)
+def test_similarity_support_and_tolerance_follow_the_paper(name):
+    for seed in range(25):
+        rng = random.Random(seed)
+        rows, max_missing = sessions(rng), rng.randint(0, 2)
+        pattern = rng.choice([rng.choice(rows), set(rng.sample(URLS[:8], rng.randint(1, 5)))])
+        tx = frayed.Transactions.from_baskets(rows)
+        coded, _ = frayed.Patterns.from_itemsets([pattern]).beside(tx)
+        options = {"similarity": name, "max_missing": max_missing, "path_separator": "/"}
+        measure = similarity_of(options, tx.labels)
+        scores = [oracle.similarity(name, pattern, row, max_missing) for row in rows]
+
+        _, found = measure.nearest(tx.coded().transposed(tx.n_items), tx.lengths, coded)
+        assert found.tolist() == pytest.approx(scores)
+
+        merged = WeightedRows(tx.coded(), tx.n_items)
+        (tolerance,), (support,) = measure.fit(Job("test"), merged, coded, steps=1)
+        updated = oracle.next_tolerance(scores, HIGHEST_TOLERANCE)
+        assert tolerance == pytest.approx(min(max(updated, LOWEST_TOLERANCE), HIGHEST_TOLERANCE))
+        assert support == pytest.approx(oracle.total_support(scores, tolerance))
+
+
+def test_recovers_planted_patterns():
+    tx, truth = frayed.synthetic.planted(seed=11)
+    found = {tuple(p.items) for p in frayed.let_fp(tx)}
+    assert len(found & {tuple(p.items) for p in truth}) >= 19
+    assert len(found) <= 30
+
+
+@pytest.mark.parametrize("zoom", [False, True])
+@pytest.mark.parametrize("postprocess", ["original", "aggregate", "robustified"])
+def test_columns_follow_their_definitions(zoom, postprocess):
+    rows = sparse_rows(random.Random(1), n_rows=300)
+    found = list(frayed.let_fp(rows, zoom=zoom, postprocess=postprocess))
+    assert found
+    scores = [[oracle.similarity("minpc", set(p.items), row) for p in found] for row in rows]
+    for index, pattern in enumerate(found):
+        own = [
+            row
+            for row, line in zip(rows, scores, strict=True)
+            if line.index(max(line)) == index and (1 - line[index]) ** 2 <= 3 * pattern.tolerance
+        ]
+        missing = sum(len(set(pattern.items) - row) for row in own)
+        column = [line[index] for line, row in zip(scores, rows, strict=True) if row]
+        assert pattern.count == len(own)
+        assert pattern.exact_count == sum(set(pattern.items) <= row for row in rows)
+        assert pattern.miss_rate == pytest.approx(missing / max(1, len(own) * len(pattern.items)))
+        assert pattern.soft_count == pytest.approx(oracle.total_support(column, pattern.tolerance))
+
+
+@pytest.mark.parametrize("name", SIMILARITIES)
+def test_every_similarity_finds_an_obvious_pattern(name):
+    found = frayed.let_fp([["/a/1", "/a/2", "/b"]] * 30, similarity=name)
+    assert [(p.items, p.count) for p in found] == [(["/a/1", "/a/2", "/b"], 30)]
+
+
+@pytest.mark.parametrize("rows", [[[]], [["a"]], [[], []] * 9])
+def test_too_little_data_gives_no_patterns(rows):
+    found = frayed.let_fp(rows)
+    assert len(found) == 0
+    assert found.hint
