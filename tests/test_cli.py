@@ -10,7 +10,12 @@ from support import SHOP, run_frayed, run_python
 import frayed
 from frayed.cli.commands import COMMANDS
 
-MINERS = [("frequent", "--min-count", 40), ("ac-close", "--min-count", 40), ("let-fp",)]
+MINERS = [
+    ("frequent", "--min-count", 40),
+    ("ac-close", "--min-count", 40),
+    ("let-fp",),
+    ("summarize",),
+]
 
 
 def test_a_pipe_gets_every_pattern(cli):

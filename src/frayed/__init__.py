@@ -12,10 +12,13 @@ _HOMES = {
     "Patterns": "model.patterns",
     "Transactions": "model.transactions",
     "ac_close": "mine.ac_close",
+    "compare": "evaluate.compare",
     "frequent": "mine.frequent",
     "let_fp": "mine.let_fp",
     "load": "io.saved",
+    "match": "evaluate.match",
     "read": "io.read",
+    "summarize": "mine.summarize",
     "validate": "evaluate.validate",
 }
 _SUBPACKAGES = ("synthetic",)

@@ -36,7 +36,7 @@ class Rows(NamedTuple):
     @staticmethod
     def from_lengths(lengths: Array, items: Array) -> "Rows":
         """Rows from entries that are already grouped and in order."""
-        return Rows(offsets_of(lengths), np.require(items, np.uint32, "CW"))
+        return Rows(offsets_of(lengths), np.require(items, np.uint32, ["C", "W"]))
 
     @staticmethod
     def from_pairs(row: Array, item: Array, n_rows: int) -> "Rows":

@@ -35,6 +35,16 @@ def mine(call: Call) -> None:
     call.output.give(miner(call.read(), **call.options))
 
 
+def match(call: Call) -> None:
+    from frayed.evaluate.match import match_table
+
+    patterns, tx = frayed.load(call.given["saved"]), call.read()
+    table = match_table(patterns, tx, **call.options)
+    alone = table["pattern"].null_count
+    title = f"{len(table) - alone:,} matches; {alone:,} of {len(tx):,} rows match no pattern"
+    call.output.give_table(title, table)
+
+
 def validate(call: Call) -> None:
     result = frayed.validate(frayed.load(call.given["saved"]), call.read(), **call.options)
     curves = result.to_arrow()

@@ -28,6 +28,11 @@ _SCOPE = {
 _ERRORS = {"row_error": 0.2, "column_error": 0.2, "keep_exact": True}
 
 COMMANDS = {
+    "summarize": Command(
+        "the few real patterns, with no thresholds: start here",
+        "baskets.csv",
+        {"n_patterns": None, "overlap": None, "exclude": None, "seed": 0, "threads": None},
+    ),
     "frequent": Command(
         "exact frequent, closed or maximal itemsets",
         "baskets.csv --min-support 1% --kind closed",
@@ -52,12 +57,19 @@ COMMANDS = {
             "threads": None,
         },
     ),
+    "match": Command(
+        "which rows match which patterns, and what they lack",
+        "patterns.parquet new_baskets.csv --output matches.csv",
+        {"max_missing": None, "threads": None},
+        action="match",
+        saved="patterns written by --output FILE.parquet",
+    ),
     "validate": Command(
         "how well patterns sum up data: fit, coverage and precision",
         "patterns.parquet baskets.csv",
         {"threads": None},
         action="validate",
-        saved="patterns written by --output",
+        saved="patterns written by --output FILE.parquet",
     ),
 }
 

@@ -65,6 +65,8 @@ FLAGS: dict[str, dict[str, Any]] = {
     "item_cut": _share("post-processing keeps the items in more than this share of the rows"),
     "max_missing": _count("how many of a pattern's items a row may lack"),
     "path_separator": _word("TEXT", "what parts a label's levels, for the hierarchy similarity"),
+    "n_patterns": _count("give the N patterns with the best fit instead, single items included"),
+    "overlap": _switch("whether a row may follow several patterns (default: the data decide)"),
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
     # Reading

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.engine.weighted import WeightedRows
-from frayed.kernels.members import count_held, count_whole
+from frayed.kernels.members import count_held, count_whole, list_differences
 from frayed.parallel import Job
 from frayed.rows import Array, Rows
 
@@ -40,3 +40,22 @@ def profile(job: Job, data: WeightedRows, patterns: Rows, rows: Array, owners: A
 
     job.ranges(count_part, patterns.n_rows, 64)
     return Profile(counts, exact_counts, held)
+
+
+def differences(
+    job: Job, data: Rows, patterns: Rows, rows: Array, owners: Array
+) -> tuple[Rows, Rows]:
+    """The missing and the extra items when row `rows[i]` is set against pattern `owners[i]`."""
+    lengths, sizes = data.lengths, patterns.lengths
+
+    def compare(start: int, end: int) -> list[Rows]:
+        own_rows, own = rows[start:end], owners[start:end]
+        missing, extra = (
+            Rows(np.zeros(end - start + 1, np.int64), np.empty(room.sum(), np.uint32))
+            for room in (sizes[own], lengths[own_rows])
+        )
+        list_differences(data, patterns, own_rows, own, missing, extra)
+        return [part.between(0, end - start) for part in (missing, extra)]
+
+    missing, extra = zip(*job.ranges(compare, len(rows), 1 << 17), strict=True)
+    return Rows.stack(missing), Rows.stack(extra)

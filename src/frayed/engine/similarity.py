@@ -62,6 +62,10 @@ class Similarity(NamedTuple):
                 columns, lengths, self.paths, self.kind, self.max_missing, patterns, first,
                 min(first + step, patterns.n_rows), scores, owners, *work,
             )  # fmt: skip
+        takes_all = np.flatnonzero(patterns.lengths <= self.max_missing)
+        if self.kind == kernels.FAULT_TOLERANT and len(takes_all):
+            is_taken = (lengths > 0) & ((owners < 0) | (owners > takes_all[0]))
+            owners[is_taken], scores[is_taken] = takes_all[0], 1
         return owners, scores
 
 

@@ -57,6 +57,10 @@ class WeightedRows:
         return int(self.weights.sum())
 
     @cached_property
+    def longest(self) -> int:
+        return int(self.rows.lengths.max(initial=0))
+
+    @cached_property
     def columns(self) -> Rows:
         """The rows that hold each item."""
         row_table.index_rows(self.table)

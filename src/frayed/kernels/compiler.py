@@ -66,8 +66,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compiles a function that only kernels call. It is cached as a part of them."""
-    compiled = register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function)
-    return cast(Function, compiled)
+    return register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
 class _CompileListener(event.Listener):

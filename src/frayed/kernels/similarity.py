@@ -19,7 +19,8 @@ from frayed.rows import Array, Rows
     COSINE,
     MINPC,
     HIERARCHY,
-) = range(9)
+    JACCARD,
+) = range(10)
 SHORT_ROW = 32  # rows below this length are tallied by (shared, length), which spares `exp`
 
 
@@ -38,6 +39,8 @@ def similarity(kind: int, max_missing: int, shared: int, size: int, length: int)
         return shared / length
     if kind == MINPC:
         return shared / max(size, length)
+    if kind == JACCARD:
+        return shared / (size + length - shared)
     return shared / math.sqrt(size * length)
 
 

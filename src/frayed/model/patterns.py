@@ -33,7 +33,7 @@ class Patterns(Result):
     _columns: Mapping[str, Array]
     _presence: Array | None = None  # per entry of `_rows`
 
-    _hidden = ("presence", "max_missing", "min_present")
+    _hidden = ("presence", "max_missing", "min_present", "priority")
 
     @staticmethod
     def from_itemsets(itemsets: Iterable[Iterable[Any]]) -> "Patterns":

@@ -71,6 +71,10 @@ class Transactions(Table):
         """The rows as the engine takes them; under other labels, without the unknown items."""
         return self._rows if labels is None else self._rows.rename(recode(self.labels, labels))
 
+    def with_rows(self, rows: Rows) -> Self:
+        """Other rows under the same labels and row ids."""
+        return replace(self, _rows=rows, source="")
+
     def to_arrow(self) -> pa.Table:
         return pa.table({"row_id": self.row_ids, "items": spell(self._rows, self.labels)})
 

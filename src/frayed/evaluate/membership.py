@@ -1,0 +1,61 @@
+"""Which rows belong to which patterns, by the rule of the miner that made them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.engine.blocks import Sweep
+from frayed.engine.exact import LimitPassed
+from frayed.engine.summary.chance import LengthClasses
+from frayed.engine.summary.cover import cover
+from frayed.errors import TooManyPatterns
+from frayed.mine.let_fp import core_rows
+from frayed.mine.summarize import model_of
+from frayed.model.patterns import Patterns
+from frayed.model.transactions import Transactions
+from frayed.parallel import Job
+from frayed.rows import Array, Rows
+from frayed.thresholds import whole_number
+
+MAX_MATCHES = 100_000_000
+
+
+class Membership(NamedTuple):
+    rows: Array  # rising
+    patterns: Array
+    itemsets: Rows  # the patterns, in the codes of `labels`
+    labels: pa.Array  # those of the data, then those that only the patterns have
+    similarities: Array | None = None
+
+
+def membership(
+    job: Job, patterns: Patterns, tx: Transactions, max_missing: int | None = None
+) -> Membership:
+    """With `max_missing`, every row that lacks no more belongs, whatever the miner."""
+    itemsets, labels = patterns.beside(tx)
+    data = tx.coded()
+    if max_missing is None and patterns.miner == "let_fp":
+        tolerances = patterns.column("tolerance")
+        rows, owners, scores = core_rows(patterns.parameters, data, itemsets, tolerances, labels)
+        return Membership(rows, owners, itemsets, labels, scores)
+    if max_missing is None and patterns.miner == "summarize":
+        model, places = model_of(patterns, itemsets)
+        classes = LengthClasses(int(data.lengths.max(initial=0)))
+        covered = cover(job, data, np.ones(len(tx), np.uint32), len(labels), model, classes)
+        return Membership(covered.rows, places[covered.patterns], itemsets, labels)
+    misses = patterns.column("max_missing", default=0)
+    if max_missing is not None:
+        misses[:] = min(whole_number("max_missing", max_missing, least=0), 2**31)
+    try:
+        rows, owners = Sweep(job, data, itemsets, len(labels)).pairs_within(misses, MAX_MATCHES)
+    except LimitPassed:
+        raise too_many_matches() from None
+    return Membership(rows, owners, itemsets, labels)
+
+
+def too_many_matches() -> TooManyPatterns:
+    return TooManyPatterns(
+        "these patterns match too many rows to list; take fewer patterns (closed or maximal "
+        "ones, the first few, or those of summarize), or a part of the rows"
+    )
