@@ -1,0 +1,1 @@
+"""Measures frayed beside other tools. Each suite prints Markdown tables."""
