@@ -14,6 +14,7 @@ _HOMES = {
     "ac_close": "mine.ac_close",
     "compare": "evaluate.compare",
     "frequent": "mine.frequent",
+    "inspect": "evaluate.overview",
     "let_fp": "mine.let_fp",
     "load": "io.saved",
     "match": "evaluate.match",

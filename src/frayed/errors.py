@@ -1,4 +1,4 @@
-"""The errors that frayed raises on purpose."""
+"""The errors that frayed raises on purpose, and the wording of its messages."""
 
 from collections.abc import Collection
 
@@ -20,6 +20,10 @@ def missing_extra(feature: str, extra: str) -> InputError:
     return InputError(
         f'{feature} needs the "{extra}" extra: run pip install ".[{extra}]" in frayed\'s folder'
     )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,7 @@
 """Turns users' labels into item codes and back. Codes follow the labels' sorted order."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -14,6 +15,7 @@ from frayed.rows import Array, Rows
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
+_COLLECTIONS = (list, tuple, set, frozenset)
 
 
 def is_text(kind: pa.DataType) -> bool:
@@ -38,6 +40,30 @@ def from_python(values: Sequence[Any]) -> pa.Array:
         raise InputError(
             f"labels must be plain text, numbers or dates, not nested values ({failure})"
         ) from None
+
+
+def flatten(baskets: list[Any]) -> tuple[Array, pa.Array]:
+    """The length of each basket, and all their values in a row."""
+    if not set(map(type, baskets)) <= set(_COLLECTIONS):
+        baskets = list(itertools.starmap(_as_collection, enumerate(baskets)))
+    lengths = np.fromiter(map(len, baskets), np.int64, len(baskets))
+    return lengths, from_python(list(itertools.chain.from_iterable(baskets)))
+
+
+def _as_collection(position: int, basket: Any) -> Collection[Any]:
+    if isinstance(basket, _COLLECTIONS):
+        return basket
+    if isinstance(basket, np.ndarray) and basket.ndim == 1:
+        return basket.tolist()
+    if not isinstance(basket, Iterable) and _plain(basket) is None:
+        return ()
+    if isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable):
+        kind = "string" if isinstance(basket, str) else type(basket).__name__
+        raise InputError(
+            f"basket {position} is the {kind} {basket!r:.60}; "
+            "give each basket as a list of items, such as ['milk']"
+        )
+    return list(basket)
 
 
 def _from_distinct(values: Sequence[Any]) -> pa.Array:
@@ -89,14 +115,19 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array
     return encoded.indices.to_numpy(), encoded.dictionary
 
 
+def is_missing(values: pa.Array) -> Array:
+    missing = pc.is_null(values, nan_is_null=True)
+    if is_text(values.type):
+        missing = pc.or_kleene(missing, pc.equal(values, ""))
+    return missing.to_numpy(zero_copy_only=False)
+
+
 def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[Array, pa.Array]:
     """The code of each value, and the sorted labels. Null, NaN and "" are `MISSING`."""
     places, distinct = distinct_values(values)
-    absent = pc.is_null(distinct, nan_is_null=True)
     if is_text(distinct.type):
         distinct = as_text(pc.utf8_trim_whitespace(distinct) if trim else distinct)
-        absent = pc.or_kleene(absent, pc.equal(distinct, ""))
-    labels = pc.unique(distinct.filter(pc.invert(absent))).sort()
+    labels = pc.unique(distinct.filter(~is_missing(distinct))).sort()
     return recode(distinct, labels)[places], labels
 
 

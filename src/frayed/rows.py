@@ -108,6 +108,8 @@ class Rows(NamedTuple):
         """The rows under new item codes. An item whose new code is negative is left out."""
         if np.array_equal(codes, np.arange(len(codes))):
             return self
+        if codes[0] >= 0 and np.all(codes[1:] > codes[:-1]):
+            return Rows(self.offsets, codes.astype(np.uint32)[self.items])
         return Rows.from_pairs(self.row_of_entry, codes[self.items], self.n_rows)
 
 

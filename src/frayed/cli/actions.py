@@ -1,5 +1,6 @@
 """What each command does: read, call the library, hand the result to `Output`."""
 
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,8 +8,10 @@ import pyarrow as pa
 
 import frayed
 from frayed.cli.commands import COMMANDS
-from frayed.cli.flags import READING
+from frayed.cli.flags import READING, as_arguments
 from frayed.cli.output import Output
+from frayed.errors import InputError, printable
+from frayed.io.saved import is_saved
 from frayed.model.transactions import Transactions
 
 
@@ -19,14 +22,14 @@ class Call:
 
     @property
     def options(self) -> dict[str, Any]:
-        return self._among(COMMANDS[self.given["command"]].options)
+        return self.among(COMMANDS[self.given["command"]].options)
 
     def read(self) -> Transactions:
-        tx = frayed.read(self.given["files"][0], **self._among(READING))
+        tx = frayed.read(self.given["files"], **self.among(READING))
         self.output.say(f"Read {tx.title}")
         return tx
 
-    def _among(self, names: Any) -> dict[str, Any]:
+    def among(self, names: Any) -> dict[str, Any]:
         return {name: value for name, value in self.given.items() if name in names}
 
 
@@ -49,3 +52,22 @@ def validate(call: Call) -> None:
     result = frayed.validate(frayed.load(call.given["saved"]), call.read(), **call.options)
     curves = result.to_arrow()
     call.output.give_table(result.title, curves.append_column("fit", pa.repeat(result.fit, 11)))
+
+
+def inspect(call: Call) -> None:
+    first, *others = call.given["files"]
+    if is_saved(first):
+        if others:
+            raise InputError("inspect takes one saved result at a time")
+        result = frayed.load(first)
+        call.output.say(f"Made with {shlex.join(as_arguments(result.parameters))}")
+        call.output.give(result)
+        return
+    tx = frayed.read(call.given["files"], **call.among(READING))
+    if call.among(("output", "format", "show")):
+        call.output.give(tx)
+        return
+    overview = frayed.inspect(tx)
+    data = printable(shlex.join([first, *others, *as_arguments(call.among(READING))]))
+    print(f"{overview}\nNext\n  frayed summarize {data} --report report.html")
+    print(f"  frayed frequent {data} --min-count {overview.min_count} --kind closed")

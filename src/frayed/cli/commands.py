@@ -71,6 +71,12 @@ COMMANDS = {
         action="validate",
         saved="patterns written by --output FILE.parquet",
     ),
+    "inspect": Command(
+        "what data or a saved result hold, and what to run next; --output converts them",
+        "orders.csv",
+        {},
+        action="inspect",
+    ),
 }
 
 

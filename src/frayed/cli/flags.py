@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -70,20 +71,60 @@ FLAGS: dict[str, dict[str, Any]] = {
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
     # Reading
-    "separator": _word("CHAR", "what parts the cells, such as ';' or tab"),
+    "layout": _word("NAME", "baskets, long, onehot, table or weblog (default: inferred)"),
+    "transaction": _several("COLUMN", "long: the column that names the order"),
+    "item": _word("COLUMN", "long: the column of items; baskets: a column of lists"),
+    "quantity": _word("COLUMN", "long: leave out lines where this is 0 or less, such as returns"),
+    "id_column": {
+        "type": lambda text: False if text.lower() == "none" else text,
+        **_word("COLUMN", "the column of row ids, by name or position from 0; or none"),
+    },
+    "ignore": _several("COLUMN", "onehot, table: a column to leave out"),
+    "item_separator": _word("CHAR", "baskets: what parts the items inside the --item column"),
+    "header": _switch("whether the first row names the columns"),
+    "skip_rows": _count("lines to pass over at the top"),
+    "separator": _word("CHAR", "what parts the cells, such as ';', tab or space"),
+    "encoding": _word("NAME", "such as cp1252 or utf-16 (default: UTF-8)"),
+    "sheet": _word("NAME", "the sheet of a workbook"),
+    "bins": _count("table: groups per numeric column (default: 4)"),
+    "missing": _several(
+        "TEXT", "table: what marks a missing cell (default: ?, NA, N/A, NaN, null)"
+    ),
+    "gap": {
+        "type": number,
+        **_word("MINUTES", "weblog: idle time that ends a visit (default: 30)"),
+    },
+    "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
     # Writing
-    "output": _word("FILE", "write all results to a .csv, .jsonl or .parquet file"),
-    "format": _word("NAME", "table, csv or jsonl (default: table on a terminal, else csv)"),
+    "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),
+    "format": _word("NAME", "table, csv, jsonl or spmf (default: table on a terminal, else csv)"),
     "show": _count("rows of the table to show (default: 20)"),
     "quiet": {"action": "store_true", "help": "do not say what was read and written"},
 }
 
-READING = ("separator",)
+READING = (
+    *("layout", "transaction", "item", "quantity", "id_column", "ignore", "item_separator"),
+    *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
+)
 WRITING = ("output", "format", "show", "quiet")
 
 
 def flag_of(keyword: str) -> str:
     return "--" + keyword.replace("_", "-")
+
+
+def as_arguments(options: Mapping[str, Any]) -> list[str]:
+    """The words that give these options on a command line."""
+    words = []
+    for keyword, value in options.items():
+        if keyword == "id_column" and value is False:
+            value = "none"
+        if isinstance(value, bool):
+            words.append(flag_of(keyword if value else f"no_{keyword}"))
+            continue
+        for part in value if isinstance(value, list) else [value]:
+            words += [flag_of(keyword), str(part)]
+    return words
 
 
 def with_flags(message: str) -> str:

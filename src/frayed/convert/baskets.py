@@ -1,7 +1,6 @@
 """Baskets: each row lists its items."""
 
-import itertools
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed import labels
-from frayed.convert.coded import Coded
+from frayed.convert import frames
+from frayed.convert.coded import Coded, joined
+from frayed.convert.frames import Column, Frame
 from frayed.errors import InputError
 from frayed.rows import Array, Rows
-
-_PLAIN = (list, tuple, set, frozenset)
 
 
 def from_values(lengths: Array, values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Coded:
@@ -37,34 +36,39 @@ def from_lists(lists: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Code
     return from_values(lengths, pc.list_flatten(lists), trim=trim)
 
 
-def from_iterable(baskets: Iterable[Any]) -> Coded:
-    """From Python collections. The keys of a mapping of baskets become the row ids."""
+def list_columns(frame: Frame) -> list[int]:
+    return [p for p, c in enumerate(frame.columns) if frames.is_arrow(c) and is_list(c.type)]
+
+
+def from_frame(frame: Frame, item: Column | None) -> Coded:
+    """From a frame's list column, or from padded rows with an item in each cell."""
+    lists = list_columns(frame) if item is None else [frame.place("item", item)]
+    if len(lists) > 1:
+        names = frames.listed([frame.names[place] for place in lists])
+        raise InputError(f"the columns {names} all hold lists; choose one with `item`")
+    if lists:
+        return from_lists(frame.column(lists[0]))._replace(row_ids=frame.row_ids)
+    columns = [frames.whole(frame.column(place)) for place in range(len(frame.names))]
+    columns = [column for column in columns if column.null_count < len(column)]
+    codes, names = labels.encode(joined(columns or [pa.array([], pa.large_string())]))
+    row = np.tile(np.arange(frame.n_rows), len(columns))
+    return Coded(Rows.from_pairs(row, codes, frame.n_rows), names, frame.row_ids)
+
+
+def from_any(baskets: Any, item: Column | None = None, id_column: Column | None = None) -> Coded:
+    """The keys of a mapping of baskets, or a pandas index, become the row ids."""
+    if frames.is_frame(baskets):
+        return from_frame(frames.as_frame(baskets).without(id_column), item)
+    if item is not None or id_column is not None:
+        raise InputError("`item` and `id_column` name columns, so they need a frame")
+    if frames.is_arrow(baskets) or frames.is_from(baskets, "polars"):
+        return from_lists(frames.as_column(baskets))
     if isinstance(baskets, str | bytes) or not isinstance(baskets, Iterable):
         raise InputError(
             f"expected a list of baskets, such as [['milk', 'bread'], ['milk']], "
             f"and got {baskets!r:.60}; for a file, call frayed.read"
         )
     if isinstance(baskets, Mapping):
-        coded = from_iterable(baskets.values())
-        return coded._replace(row_ids=labels.from_python(list(baskets)))
-    listed = list(baskets)
-    if not set(map(type, listed)) <= set(_PLAIN):
-        listed = list(itertools.starmap(_as_collection, enumerate(listed)))
-    lengths = np.fromiter(map(len, listed), np.int64, len(listed))
-    return from_values(lengths, labels.from_python(list(itertools.chain.from_iterable(listed))))
-
-
-def _as_collection(position: int, basket: Any) -> Collection[Any]:
-    if isinstance(basket, _PLAIN):
-        return basket
-    if basket is None or (isinstance(basket, float) and np.isnan(basket)):
-        return ()
-    if isinstance(basket, np.ndarray) and basket.ndim == 1:
-        return basket.tolist()
-    if isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable):
-        kind = "string" if isinstance(basket, str) else type(basket).__name__
-        raise InputError(
-            f"basket {position} is the {kind} {basket!r:.60}; "
-            "give each basket as a list of items, such as ['milk']"
-        )
-    return list(basket)
+        return from_any(baskets.values())._replace(row_ids=labels.from_python(list(baskets)))
+    ids = frames.index_of(baskets) if frames.is_from(baskets, "pandas") else None
+    return from_values(*labels.flatten(list(baskets)))._replace(row_ids=ids)

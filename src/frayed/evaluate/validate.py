@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.engine.blocks import best_overlaps
+from frayed.errors import counted
 from frayed.mine.scope import minable
 from frayed.model.patterns import Patterns, check_patterns
 from frayed.model.transactions import Data
@@ -33,7 +34,7 @@ class Validation:
 
     @property
     def title(self) -> str:
-        return f"fit {self.fit:.3f} with {display.counted(self.n_patterns, 'pattern')}"
+        return f"fit {self.fit:.3f} with {counted(self.n_patterns, 'pattern')}"
 
     def __repr__(self) -> str:
         return display.as_text(self.title, self._curves, 0)

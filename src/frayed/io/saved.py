@@ -16,6 +16,14 @@ _TYPES = {"Patterns": Patterns}
 _CURE = "make one with `save`, or with --output FILE.parquet"
 
 
+def is_saved(path: FilePath) -> bool:
+    try:
+        is_parquet = Path(path).suffix.lower() == ".parquet" and Path(path).is_file()
+        return is_parquet and METADATA_KEY in (pq.read_schema(path).metadata or {})
+    except (pa.ArrowException, OSError):
+        return False
+
+
 def load(path: FilePath) -> Any:
     """The `Patterns` or `Rules` in a saved file, with the parameters that made them."""
     try:

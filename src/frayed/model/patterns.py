@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.convert.baskets import from_lists
-from frayed.errors import InputError
+from frayed.errors import InputError, counted
 from frayed.labels import MISSING, as_text, recode, spell
 from frayed.model.result import Result
+from frayed.model.spmf import Piece
 from frayed.model.transactions import Transactions
 from frayed.rows import Array, Rows
-from frayed.tables.display import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -48,7 +51,7 @@ class Patterns(Result):
 
     @staticmethod
     def from_saved(table: pa.Table, **about: Any) -> "Patterns":
-        rows, labels, _ = from_lists(table["items"])
+        rows, labels, *_ = from_lists(table["items"])
         lists = ("items", "support", "presence")
         columns = {name: table[name].to_numpy() for name in table.column_names if name not in lists}
         presence = None
@@ -96,6 +99,19 @@ class Patterns(Result):
         if self._presence is not None:
             columns["presence"] = pa.LargeListArray.from_arrays(self._rows.offsets, self._presence)
         return pa.table(columns)
+
+    def to_mlxtend(self) -> "pd.DataFrame":
+        """mlxtend's frame of `support` and `itemsets`. Supports are exact, as its rules assume.
+
+        Its `association_rules` also needs every subset, as `frequent` gives them by default.
+        """
+        counts = self._columns.get("exact_count", self._columns["count"])
+        frame = self.to_pandas()
+        frame = frame.assign(support=counts / max(1, self.n_rows))
+        return frame.assign(itemsets=frame["items"].map(frozenset))[["support", "itemsets"]]
+
+    def _spmf_line(self) -> list[Piece]:
+        return [self._rows, " #SUP: ", self._columns["count"]]
 
     def _select(self, chosen: Array | slice) -> Self:
         presence = self._presence

@@ -1,6 +1,7 @@
 """What patterns and rules share: they remember how they were made, and can be saved."""
 
 import json
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 
 from frayed.errors import InputError
+from frayed.model.spmf import Piece, write_spmf
 from frayed.tables import export
 from frayed.tables.base import Table
 from frayed.tables.files import FilePath
@@ -37,9 +39,17 @@ class Result(Table):
         self.export(path)
 
     def write(self, file: BinaryIO, form: str) -> None:
-        if form != "parquet":
+        if form == "parquet":
+            self._write_saved(file)
+        elif form == "spmf":
+            write_spmf(file, self.labels, (part._spmf_line() for part in self.parts()))
+        else:
             super().write(file, form)
-            return
+
+    @abstractmethod
+    def _spmf_line(self) -> list[Piece]: ...
+
+    def _write_saved(self, file: BinaryIO) -> None:
         about = {
             "format_version": FORMAT_VERSION,
             "type": type(self).__name__,
@@ -50,7 +60,7 @@ class Result(Table):
         }
         metadata = {METADATA_KEY: json.dumps(about)}
         parts = (part._to_saved().replace_schema_metadata(metadata) for part in self.parts())
-        export.write_tables(parts, file, form)
+        export.write_tables(parts, file, "parquet")
 
     def _to_saved(self) -> pa.Table:
         return self.to_arrow()

@@ -1,18 +1,21 @@
 """The data that every miner takes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 import pyarrow as pa
 
 from frayed.convert import baskets as basket_layout
-from frayed.errors import InputError
-from frayed.labels import from_python, recode, spell
+from frayed.convert import long, onehot, table
+from frayed.convert.frames import Column, Columns, as_column, as_frame, is_frame, several, whole
+from frayed.convert.guess import from_memory
+from frayed.errors import InputError, counted, missing_extra
+from frayed.labels import recode, spell
+from frayed.model.spmf import write_spmf
 from frayed.rows import Array, Rows
 from frayed.tables.base import Table
-from frayed.tables.display import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,18 +32,84 @@ class Transactions(Table):
     _rows: Rows
     labels: pa.Array  # sorted
     _row_ids: pa.Array | None = None
-    source: str = ""  # how a file was read
+    source: str = ""  # how the data were read, and what was left out
 
     @staticmethod
-    def from_baskets(baskets: Any, *, row_ids: Iterable[Any] | None = None) -> "Transactions":
-        """From lists of items. Repeats count once; None, NaN and "" are skipped."""
-        tx = Transactions(*basket_layout.from_iterable(baskets))
+    def from_baskets(
+        baskets: Any,
+        *,
+        item: Column | None = None,
+        id_column: Column | None = None,
+        row_ids: Iterable[Any] | None = None,
+    ) -> "Transactions":
+        """From lists of items, a dict of them, a list column, or a frame of padded rows.
+
+        Repeats count once; None, NaN and "" are skipped. `item` names a frame's list column.
+        """
+        return Transactions(*basket_layout.from_any(baskets, item, id_column))._with_ids(row_ids)
+
+    @staticmethod
+    def from_long(
+        frame: Any, *, transaction: Columns, item: Column, quantity: Column | None = None
+    ) -> "Transactions":
+        """From a line per order and item. Lines with a `quantity` of 0 or less are left out.
+
+        >>> lines = {"order": [7, 7, 8], "product": ["tea", "jam", "tea"]}
+        >>> list(Transactions.from_long(lines, transaction="order", item="product"))
+        [['jam', 'tea'], ['tea']]
+        """
+        return Transactions(*long.from_long(as_frame(frame), transaction, item, quantity))
+
+    @staticmethod
+    def from_onehot(
+        data: Any,
+        *,
+        id_column: Column | None = None,
+        ignore: Columns = None,
+        labels: Sequence[Any] | None = None,
+        row_ids: Iterable[Any] | None = None,
+    ) -> "Transactions":
+        """From a frame or matrix, dense or sparse, whose cells above zero are the items.
+
+        `labels` names a matrix's columns.
+
+        >>> list(Transactions.from_onehot({"tea": [2, 0], "jam": [True, True]}))
+        [['jam', 'tea'], ['jam']]
+        """
+        has_names = is_frame(data) or isinstance(data, Mapping)
+        if (labels is not None) if has_names else (id_column, ignore) != (None, None):
+            raise InputError("`labels` is for a matrix, and `id_column` and `ignore` for a frame")
+        if has_names:
+            coded = onehot.from_columns(as_frame(data).without(id_column, ignore))
+        else:
+            coded = onehot.from_matrix(data, labels)
+        return Transactions(*coded)._with_ids(row_ids)
+
+    @staticmethod
+    def from_table(
+        frame: Any,
+        *,
+        id_column: Column | None = None,
+        ignore: Columns = None,
+        bins: int = table.BINS,
+        missing: str | Sequence[str] = "?",
+    ) -> "Transactions":
+        """From a table, whose cells become `column=value`. Numbers go into `bins` equal groups.
+
+        >>> people = {"age": [20, 30, 40, 50], "job": ["cook", None, "cook", "vet"]}
+        >>> list(Transactions.from_table(people, bins=2))[:3]
+        [['age=20..30', 'job=cook'], ['age=20..30'], ['age=40..50', 'job=cook']]
+        """
+        columns = as_frame(frame).without(id_column, ignore)
+        return Transactions(*table.from_table(columns, bins, several(missing)))
+
+    def _with_ids(self, row_ids: Iterable[Any] | None) -> Self:
         if row_ids is None:
-            return tx
-        ids = from_python(list(row_ids))
-        if len(ids) != len(tx):
-            raise InputError(f"`row_ids` has {len(ids):,} values for {len(tx):,} baskets")
-        return replace(tx, _row_ids=ids)
+            return self
+        ids = whole(as_column(row_ids))
+        if len(ids) != len(self):
+            raise InputError(f"`row_ids` has {len(ids):,} values for {len(self):,} rows")
+        return replace(self, _row_ids=ids)
 
     def __len__(self) -> int:
         return self._rows.n_rows
@@ -75,8 +144,28 @@ class Transactions(Table):
         """Other rows under the same labels and row ids."""
         return replace(self, _rows=rows, source="")
 
+    def to_sparse(self) -> Any:
+        """A SciPy CSR matrix of booleans, with a column per label."""
+        try:
+            from scipy.sparse import csr_matrix
+        except ImportError:
+            raise missing_extra("to_sparse", "sklearn") from None
+        offsets, items = self._rows
+        arrays = np.ones(len(items), bool), items.astype(np.int32), offsets.astype(np.int32)
+        return csr_matrix(arrays, shape=(len(self), self.n_items))
+
     def to_arrow(self) -> pa.Table:
         return pa.table({"row_id": self.row_ids, "items": spell(self._rows, self.labels)})
+
+    def write(self, file: BinaryIO, form: str) -> None:
+        if form != "spmf":
+            super().write(file, form)
+        elif np.any(self.lengths == 0):
+            raise InputError(
+                "SPMF text cannot hold these data's empty rows; write .parquet or .csv"
+            )
+        else:
+            write_spmf(file, self.labels, ([part._rows] for part in self.parts()))
 
     def __iter__(self) -> Iterator[list[Any]]:
         for part in self.parts(1 << 14):
@@ -92,11 +181,12 @@ class Transactions(Table):
 
     @property
     def title(self) -> str:
-        return f"{counted(len(self), 'row')}, {counted(self.n_items, 'item')}"
+        size = f"{counted(len(self), 'row')}, {counted(self.n_items, 'item')}"
+        return f"{self.source}: {size}" if self.source else size
 
 
 Data = Transactions | Iterable[Iterable[Any]]
 
 
 def as_transactions(data: Data) -> Transactions:
-    return data if isinstance(data, Transactions) else Transactions.from_baskets(data)
+    return data if isinstance(data, Transactions) else Transactions(*from_memory(data))

@@ -94,7 +94,7 @@ class Table(ABC):
             yield from map(record._make, zip(*columns.values(), strict=True))
 
     def export(self, path: FilePath) -> None:
-        """Writes `.csv`, `.jsonl` or `.parquet`, as the path ends, whole or not at all."""
+        """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
         form = export.format_of(path)
         with replacing(path) as file:
             self.write(file, form)

@@ -14,15 +14,11 @@ if TYPE_CHECKING:
 SHOWN_ROWS = 20
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def cell_text(value: Any, is_measure: bool) -> str:
     if value is None:
         return ""
-    if isinstance(value, list):
-        parts = [cell_text(part, False) for part in value]
+    if isinstance(value, list | dict):
+        parts = [cell_text(p, False) for p in (value.values() if type(value) is dict else value)]
         return ", ".join(f'"{part}"' if "," in part else part for part in parts)
     if is_measure and isinstance(value, float):
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"

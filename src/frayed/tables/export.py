@@ -56,13 +56,13 @@ def _write_parquet(parts: Iterable[pa.Table], file: BinaryIO) -> None:
 
 
 def _for_spreadsheets(frame: "pl.DataFrame") -> "pl.DataFrame":
-    """Lists become JSON arrays, which keep every label whole and never start a formula."""
+    """Lists and compound ids become JSON, which keeps labels whole and starts no formula."""
     import polars as pl
 
     columns = []
     for name, kind in frame.schema.items():
         column = pl.col(name)
-        if kind == pl.List:
+        if kind.is_nested():
             wrapped = pl.struct(v=column).struct.json_encode()
             column = wrapped.str.strip_prefix('{"v":').str.strip_suffix("}")
             column = pl.when(pl.col(name).is_not_null()).then(column)

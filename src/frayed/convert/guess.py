@@ -1,0 +1,43 @@
+"""Takes data in memory as a miner gets them, where their form leaves no doubt."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.convert import baskets, frames, numbers, onehot
+from frayed.convert.coded import Coded
+from frayed.errors import InputError
+
+_CURE = (
+    "say how with Transactions.from_long(data, transaction=, item=), from_onehot(data), "
+    "from_table(data) or from_baskets(data)"
+)
+
+
+def from_memory(data: Any) -> Coded:
+    if hasattr(data, "tocoo"):
+        return onehot.from_matrix(data, None)
+    if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "biuf":
+        if _is_binary(data):
+            return onehot.from_matrix(data, None)
+        raise InputError(f"a matrix of numbers can be read in several ways; {_CURE}")
+    if not frames.is_frame(data):
+        return baskets.from_any(data)
+    frame = frames.as_frame(data)
+    if baskets.list_columns(frame):
+        return baskets.from_frame(frame, None)
+    if all(map(_is_binary_column, frame.columns)):
+        return onehot.from_columns(frame)
+    names = frames.listed(frame.names)
+    raise InputError(f"a frame with the columns {names} can be read in several ways; {_CURE}")
+
+
+def _is_binary(values: Any) -> bool:
+    return values.dtype == bool or not np.any((values != 0) & (values != 1) & (values == values))
+
+
+def _is_binary_column(column: Any) -> bool:
+    if not frames.is_arrow(column) or pa.types.is_boolean(column.type):
+        return True
+    return numbers.is_numeric(column.type) and _is_binary(numbers.parse(column).values)

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from scipy import sparse
+from support import spelled
+
+import frayed
+from frayed import Transactions
+
+FRAMES = [pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table, dict]
+QUANTITIES = pd.DataFrame({10: [2, 0], 20: [1, 1]})
+
+
+@pytest.mark.parametrize(
+    "data", [QUANTITIES, QUANTITIES.astype(pd.SparseDtype(int, 0)), QUANTITIES.astype("Int64")]
+)
+def test_quantities_under_number_labels(data):
+    found = frayed.frequent(Transactions.from_onehot(data), min_count=1)
+    assert {tuple(p.items): p.count for p in found} == {(10,): 1, (20,): 2, (10, 20): 1}
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, sparse.csc_matrix, sparse.coo_array])
+def test_matrices_keep_their_empty_rows(form):
+    matrix = form(np.array([[1, 0], [0, 0], [1, 1]]))
+    assert list(Transactions.from_onehot(matrix, labels=["y", "x"])) == [["y"], [], ["x", "y"]]
+    assert spelled(frayed.frequent(matrix, min_count=2)) == {"0": 2}
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_long_frames_keep_types_and_ids(frame):
+    lines = frame({"o": ["007", "8", "007", None], "i": [5, 5, 3, 4]})
+    tx = Transactions.from_long(lines, transaction="o", item="i")
+    assert (list(tx), tx.row_ids.to_pylist()) == ([[3, 5], [5]], ["007", "8"])
+    assert "1 line with no o" in tx.source
+
+
+@pytest.mark.parametrize("frame", FRAMES[:-1])
+def test_list_columns(frame):
+    tx = Transactions.from_baskets(frame({"id": [7, 9], "l": [["b", "a"], None]}), id_column="id")
+    assert (list(tx), tx.row_ids.to_pylist()) == ([["a", "b"], []], [7, 9])
+
+
+def test_a_pandas_index_gives_the_row_ids():
+    grouped = pd.DataFrame({"o": ["x", "x", "y"], "i": ["a", "b", "a"]}).groupby("o")["i"].agg(list)
+    assert Transactions.from_baskets(grouped).row_ids.to_pylist() == ["x", "y"]
+
+
+def test_a_miner_does_not_guess_at_a_frame():
+    with pytest.raises(frayed.InputError, match="from_long"):
+        frayed.frequent(pd.DataFrame({"order": [1, 1], "item": ["a", "b"]}), min_count=1)
+
+
+def test_bins_never_split_a_value():
+    tx = Transactions.from_table({"n": [0] * 90 + list(range(1, 11))})
+    assert dict(zip(tx.labels.to_pylist(), tx.item_counts, strict=True)) == {
+        "n=0": 90,
+        "n=1..10": 10,
+    }

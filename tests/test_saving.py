@@ -1,0 +1,82 @@
+import csv
+import datetime
+
+import pyarrow.parquet as pq
+import pytest
+from mlxtend.frequent_patterns import association_rules
+from support import SHOP, baskets
+
+import frayed
+from frayed.tables import export
+
+AWKWARD = ["a,b", "two words", "é", "007", "NA", "=1+1"]
+MINERS = {
+    "frequent": {"min_count": 2},
+    "ac_close": {"min_support": 0.1, "row_error": 1 / 3},
+    "let_fp": {},
+    "summarize": {"n_patterns": 2},
+}
+
+
+@pytest.mark.parametrize("labels", [AWKWARD, [3, 1, 2**40], [datetime.date(2020, 1, 2)], []])
+@pytest.mark.parametrize("miner", MINERS)
+def test_everything_comes_back(tmp_path, miner, labels):
+    rows = [labels] * 20 + [labels[:2]] * 9
+    found = getattr(frayed, miner)(rows, **MINERS[miner])
+    found.save(tmp_path / "saved.parquet")
+    loaded = frayed.load(tmp_path / "saved.parquet")
+    assert loaded.to_arrow().equals(found.to_arrow())
+    assert (loaded.parameters, loaded.title) == (found.parameters, found.title)
+    assert frayed.match(loaded, rows).equals(frayed.match(found, rows))
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
+    def fail(parts, file, form):
+        file.write(b"half")
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "saved.parquet").write_text("old")
+    monkeypatch.setattr(export, "write_tables", fail)
+    with pytest.raises(frayed.InputError, match="No space"):
+        frayed.frequent([["a"]], min_count=1).save(path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_other_files_and_later_formats_are_refused(tmp_path):
+    frayed.frequent([["a"]], min_count=1).save(path := tmp_path / "saved.parquet")
+    with pytest.raises(frayed.InputError, match="saved result, not data"):
+        frayed.read(path)
+    table = pq.read_table(path)
+    pq.write_table(table.replace_schema_metadata({"frayed": '{"format_version": 99}'}), path)
+    with pytest.raises(frayed.InputError, match="newer"):
+        frayed.load(path)
+    with pytest.raises(frayed.InputError, match="not a saved result"):
+        frayed.load(SHOP)
+
+
+def test_mlxtend_takes_our_itemsets():
+    frame = frayed.frequent(baskets("3xab a 6xz"), min_count=1).to_mlxtend()
+    assert sorted(association_rules(frame, min_threshold=0.5)["confidence"].round(9)) == [0.75, 1]
+
+
+def test_spmf_text(tmp_path):
+    path = tmp_path / "found.spmf"
+    frayed.frequent([[7, 30]], min_count=1, kind="closed").export(path)
+    assert path.read_text() == "7 30 #SUP: 1\n"
+    frayed.frequent([["a b", "c"]], min_count=1, kind="closed").export(path)
+    assert path.read_text().splitlines()[1:] == ["@ITEM=1=a b", "@ITEM=2=c", "1 2 #SUP: 1"]
+
+
+def test_no_cell_of_a_csv_is_a_formula(tmp_path):
+    frayed.Transactions.from_baskets({"=cmd()": ["=1+1"], "@x": ["-2"]}).export(tmp_path / "a.csv")
+    cells = [cell for row in csv.reader((tmp_path / "a.csv").read_text().split()) for cell in row]
+    assert cells[2:] == ["'=cmd()", '["=1+1"]', "'@x", '["-2"]']
+
+
+def test_inspect_describes_data_and_saved_results(cli, tmp_path):
+    out = cli("inspect", SHOP).out
+    assert "5,000" in out
+    assert cli(*out.splitlines()[-1].split()[1:], "--output", tmp_path / "a.parquet").status == 0
+    status, out, err = cli("inspect", tmp_path / "a.parquet")
+    assert (status, out.count("\n") - 1) == (0, len(frayed.load(tmp_path / "a.parquet")))
+    assert "--kind closed" in err
