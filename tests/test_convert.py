@@ -58,3 +58,17 @@ def test_bins_never_split_a_value():
         "n=0": 90,
         "n=1..10": 10,
     }
+
+
+@pytest.mark.parametrize("prefix", ["", "é", "a long order id "])
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_large_long_data_equal_a_plain_grouping(prefix, is_sorted):
+    rng = np.random.default_rng(0)
+    orders, items = rng.integers(0, 200_000, 600_000), rng.integers(0, 9, 600_000).tolist()
+    orders = [f"{prefix}{n}" for n in (np.sort(orders) if is_sorted else orders).tolist()]
+    expected = {}
+    for order, item in zip(orders, items, strict=True):
+        expected.setdefault(order, set()).add(item)
+    tx = Transactions.from_long({"o": orders, "i": items}, transaction="o", item="i")
+    assert tx.row_ids.to_pylist() == list(expected)
+    assert list(tx) == list(map(sorted, expected.values()))

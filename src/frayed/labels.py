@@ -15,6 +15,7 @@ from frayed.rows import Array, Rows
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
+_FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
 _COLLECTIONS = (list, tuple, set, frozenset)
 
 
@@ -109,10 +110,29 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array
         raise InputError(f"labels must be plain text, numbers or dates; got {values.type}")
     if pa.types.is_null(values.type) or pa.types.is_string_view(values.type):
         values = as_text(values)
+    if len(values) > _CHUNK_ROWS and (words := _as_words(values)) is not None:
+        places, distinct = distinct_values(words)
+        return places, pa.array(distinct.to_numpy().view("S8")).cast(values.type)
     encoded = pc.dictionary_encode(values, null_encoding="encode")
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def _as_words(values: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray | None:
+    """Texts of up to 8 bytes as the integers with those bytes, which hash several times faster."""
+    if not is_text(values.type) or values.null_count:
+        return None
+    words, values = [], pa.chunked_array(getattr(values, "chunks", [values]))
+    for start in range(0, len(values), _CHUNK_ROWS):
+        part = as_text(values[start : start + _CHUNK_ROWS]).combine_chunks()
+        offsets = np.frombuffer(part.buffers()[1], np.int64)[part.offset :][: len(part) + 1]
+        text, lengths = part.buffers()[2][offsets[0] : offsets[-1]].to_pybytes(), np.diff(offsets)
+        if lengths.max() > 8 or b"\0" in text:
+            return None
+        windows = np.ndarray(len(text) + 1, "<u8", text + bytes(8), strides=1)
+        words.append(windows[offsets[:-1] - offsets[0]] & _FIRST_BYTES[lengths])
+    return pa.chunked_array(words)
 
 
 def is_missing(values: pa.Array) -> Array:

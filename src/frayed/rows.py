@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from frayed.errors import InputError
+from frayed.parallel import Job
 
 Array = np.ndarray[Any, Any]
 MAX_ENTRIES = 2_000_000_000  # kernels count rows and entries in 31 bits
+_SORTED_AT_ONCE = 1 << 17  # what the processor's cache holds
 
 
 class Rows(NamedTuple):
@@ -45,13 +47,15 @@ class Rows(NamedTuple):
         if len(item) and min(item.min(), row.min()) < 0:
             known = (item >= 0) & (row >= 0)
             row, item = row[known], item[known]
-        keys = row.astype(np.int64)
-        keys <<= 32
-        keys |= item
-        if not np.all(keys[1:] > keys[:-1]):
-            keys.sort()
-            keys = keys[starts_of_runs(keys)]
-        return Rows.from_keys(keys, n_rows)
+        if len(row) < 4 * _SORTED_AT_ONCE or np.any(row[1:] < row[:-1]):
+            return _sort_pairs(row, item, n_rows)
+
+        def sort_part(first: int, last: int) -> Rows:
+            start, end = np.searchsorted(row, np.array([first, last], row.dtype))
+            return _sort_pairs(row[start:end] - first, item[start:end], last - first)
+
+        with Job("sorting") as job:
+            return Rows.stack(job.ranges(sort_part, n_rows, n_rows * _SORTED_AT_ONCE // len(row)))
 
     @staticmethod
     def from_keys(keys: Array, n_rows: int) -> "Rows":
@@ -111,6 +115,16 @@ class Rows(NamedTuple):
         if codes[0] >= 0 and np.all(codes[1:] > codes[:-1]):
             return Rows(self.offsets, codes.astype(np.uint32)[self.items])
         return Rows.from_pairs(self.row_of_entry, codes[self.items], self.n_rows)
+
+
+def _sort_pairs(row: Array, item: Array, n_rows: int) -> Rows:
+    keys = row.astype(np.int64)
+    keys <<= 32
+    keys |= item
+    if not np.all(keys[1:] > keys[:-1]):
+        keys.sort()
+        keys = keys[starts_of_runs(keys)]
+    return Rows.from_keys(keys, n_rows)
 
 
 def check_size(n_rows: int, n_entries: int) -> None:

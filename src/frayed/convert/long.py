@@ -58,26 +58,36 @@ def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:
 def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Array, pa.Array]:
     """Each line's row, or -1 where a key is missing, and the key of each row."""
     columns = [whole(c) if pa.types.is_dictionary(c.type) else c for c in columns]
-    # An order's lines mostly stand together, so only the first of each run is looked up.
-    is_first = np.ones(len(columns[0]), bool)
-    is_first[1:] = False
+    is_first = np.zeros(len(columns[0]), bool)
+    is_first[:1] = True
     for column in columns:
         if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
             raise InputError(f"`transaction` must hold plain ids, not {column.type}")
         differs = pc.not_equal(column[1:], column[:-1]).fill_null(True)
         is_first[1:] |= differs.to_numpy(zero_copy_only=False)
-    firsts = np.flatnonzero(is_first)
-    keys = [whole(column.filter(is_first)) for column in columns]
-    keys = [trimmed(key) for key in keys] if trim else keys
-    is_known = ~np.any([labels.is_missing(key) for key in keys], axis=0)
-    keys = [key.filter(is_known) for key in keys]
-    places, _ = labels.distinct_values(keys[0])
-    for key in keys[1:]:
-        pairs = places.astype(np.int64) << 32 | labels.distinct_values(key)[0]
-        places, _ = labels.distinct_values(pa.array(pairs))
-    row = np.full(len(firsts), -1, np.int32)
-    row[is_known] = places
-    is_new = np.diff(np.maximum.accumulate(places), prepend=-1) > 0
-    ids = [key.filter(is_new) for key in keys]
-    row = np.repeat(row, np.diff(firsts, append=len(is_first)))
-    return row, ids[0] if len(ids) == 1 else pa.StructArray.from_arrays(ids, names)
+    # An order's lines mostly stand together, so only the first of each run is looked up.
+    has_runs = 2 * np.count_nonzero(is_first) < len(is_first)
+    first, *others = (column.filter(is_first) if has_runs else column for column in columns)
+    row, keys = _numbered(first, trim)
+    ids = [keys]
+    for column in others:
+        places, keys = _numbered(column, trim)
+        pairs = pa.array(row.astype(np.int64) << 32 | places, mask=np.minimum(row, places) < 0)
+        row, pairs = _numbered(pairs, False)
+        ids = [own.take(pairs.to_numpy() >> 32) for own in ids]
+        ids.append(keys.take(pairs.to_numpy() & 0xFFFFFFFF))
+    if has_runs:
+        row = np.repeat(row, np.diff(np.flatnonzero(is_first), append=len(is_first)))
+    return row, pa.StructArray.from_arrays(ids, names) if others else ids[0]
+
+
+def _numbered(keys: pa.Array, trim: bool) -> tuple[Array, pa.Array]:
+    places, distinct = labels.distinct_values(keys)
+    distinct = whole(distinct)
+    clean = trimmed(distinct) if trim else distinct
+    is_known = ~labels.is_missing(clean)
+    if is_known.all() and clean.equals(distinct):
+        return places, distinct
+    merged = np.full(len(distinct), -1, np.int32)
+    merged[is_known], distinct = labels.distinct_values(clean.filter(is_known))
+    return merged[places], distinct
