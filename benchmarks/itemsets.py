@@ -39,6 +39,7 @@ def data(name):
 
 def run_frayed(name, miner, options):
     tx = data(name)
+    getattr(frayed, miner)(tx, **options)  # may compile
     found, seconds = timed(lambda: getattr(frayed, miner)(tx, **options).to_arrow(), repeats=7)
     return seconds, (len(found), int(found["count"].to_numpy().sum()))
 

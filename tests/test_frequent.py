@@ -1,3 +1,5 @@
+import collections
+import itertools
 import random
 
 import pytest
@@ -115,3 +117,22 @@ def test_the_hint_respects_the_options():
 def test_bad_options_name_their_cause(options, cause):
     with pytest.raises(frayed.InputError, match=cause):
         frayed.frequent([["milk"]], **options)
+
+
+@pytest.mark.parametrize("size", [62, 63, 70])
+def test_short_and_long_subsets_of_a_long_row(size):
+    rows = [set(range(size))] * 2 + [{0, size}]
+    short = frayed.frequent(rows, min_count=2, max_length=2)
+    assert len(counts(short)) == size + size * (size - 1) // 2
+    long = frayed.frequent(rows, min_count=2, min_length=size - 1)
+    assert set(counts(long)) == {frozenset(rows[0] - {item}) for item in range(size + 1)}
+
+
+def test_large_data_equal_their_distinct_rows_times_their_copies():
+    for rows in (random_rows(random.Random(5), 400, 10), sparse_rows(random.Random(5), 40_000)):
+        copies = 1_200_000 // sum(map(len, rows)) + 1
+        found = frayed.frequent(rows * copies, min_count=copies * (len(rows) // 20), max_length=2)
+        pairs = collections.Counter(
+            frozenset(x) for row in rows for x in itertools.combinations_with_replacement(row, 2)
+        )
+        assert counts(found) == {x: n * copies for x, n in pairs.items() if n >= len(rows) // 20}

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from frayed.engine.weighted import WeightedRows
-from frayed.kernels import frames, search, weighted_bits
+from frayed.engine.weighted import WHOLE_ROWS, WeightedRows, merge_under
+from frayed.kernels import frames, row_table, search, weighted_bits
 from frayed.kernels.records import copy_spans, expand_records, family_size
 from frayed.parallel import Job
 from frayed.rows import NO_ROWS, Array, Rows, offsets_of
@@ -47,27 +47,31 @@ NO_ITEMSETS = Itemsets(NO_ROWS, np.zeros(0, np.int64))
 class Root:
     """The data under the frequent items, in the form that the search is quickest on.
 
-    `ranked` lists those items, commonest first, and `names` is what records call them.
+    `ranked` lists those items, commonest first, and a tree's records call them by rank.
     `members` are in every itemset's record, coded as in `kernels.records`.
     """
 
     def __init__(
-        self,
-        rows: Rows,
-        item_counts: Array,
-        ranked: Array,
-        names: Array,
-        members: Array,
+        self, job: Job, rows: Rows, item_counts: Array, goal: Goal, ranked: Array, members: Array
     ) -> None:
-        merged = WeightedRows(rows, len(item_counts), items=ranked)
+        merged = merge_under(job, rows, len(item_counts), ranked)
+        names = np.arange(len(ranked)) if goal.mode == search.TREE else ranked
         self.n_items = n_items = len(ranked)
         self.table, self.bits, self.words = merged.table, np.zeros(0, np.int64), 0
         mean_length = len(merged.rows.items) / max(1, merged.n_rows)
-        self.is_sparse = search.prefers_rows(merged.n_rows, n_items, mean_length)
-        if self.is_sparse:
-            _ = merged.columns
-        else:
+        headroom = merged.total / goal.min_count
+        self.is_sparse = search.prefers_rows(merged.n_rows, n_items, mean_length, headroom)
+        self.ends = WHOLE_ROWS
+        if not self.is_sparse:
             self._fill_bitsets(merged)
+        elif len(merged.columns.items) and goal.mode in (search.ALL, search.TREE):
+            # These searches extend an item only by commoner ones: the start of a sorted row.
+            self.ends = np.empty(len(merged.columns.items), np.uint32)
+            cursors = merged.starts.copy()
+            job.ranges(
+                lambda start, end: row_table.sort_rows(self.table, start, end, cursors, self.ends),
+                merged.n_rows, max(1 << 14, 4 * n_items),
+            )  # fmt: skip
         members_at = frames.HEADER + 2 * n_items
         self.frame = frame = np.zeros(members_at + len(members), np.int64)
         frame[frames.N_ENTRIES], frame[frames.MEMBERS_AT] = n_items, members_at
@@ -83,7 +87,7 @@ class Root:
         self.words = weighted_bits.plan_words(merged.weights, rows, merged.total, cursors)
         self.bits = np.empty((self.n_items + 2) * self.words, np.int64)
         weighted_bits.fill_bits(
-            merged.starts, merged.rows.items, merged.weights, rows,
+            merged.starts, merged.rows.items, merged.weights, rows, WHOLE_ROWS,
             np.arange(self.n_items, dtype=np.uint32), self.n_items, cursors, self.words, self.bits,
         )  # fmt: skip
 
@@ -114,8 +118,8 @@ def search_records(
         blocks[block] = np.empty(FIRST_RECORDS, np.uint32)
         while True:
             outcome, task, end = search.search_branches(
-                root.frame, root.table, root.bits, root.words, tasks, task, rule, shared, job.stop,
-                arrays[search.SHORT_OF_FRAMES], arrays[search.SHORT_OF_TABLES],
+                root.frame, root.table, root.ends, root.bits, root.words, tasks, task, rule, shared,
+                job.stop, arrays[search.SHORT_OF_FRAMES], arrays[search.SHORT_OF_TABLES],
                 arrays[search.SHORT_OF_BITS], scratch, cursors, blocks[block], end, block, spans,
             )  # fmt: skip
             if outcome in (search.FINISHED, search.HALTED):
@@ -160,7 +164,7 @@ def find_itemsets(
     held, _ = family_size(len(members) - optional, optional, *goal.family_bounds)
     if goal.mode == search.MAXIMAL and len(ranked):
         held = 0
-    root = Root(rows, item_counts, ranked, ranked, members)
+    root = Root(job, rows, item_counts, goal, ranked, members)
     records, bounds = search_records(job, root, goal, held=held)
     pieces = _split_evenly(job, records, bounds, spread=n_rows - goal.min_count)
     if held:

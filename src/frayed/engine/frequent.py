@@ -21,7 +21,7 @@ class ExactSearch:
             is_required = np.isin(np.arange(n_items), required)
             rows = rows.take(np.flatnonzero(rows.sums(is_required[rows.items]) == len(required)))
         self.job, self.rows, self.required = job, rows, required
-        self.item_counts = count_items(rows, n_items)
+        self.item_counts = count_items(job, rows, n_items)
         self.item_counts[excluded] = 0
 
     def run(self, goal: Goal) -> Itemsets:

@@ -63,7 +63,8 @@ class Lattice:
     ) -> "Lattice":  # fmt: skip
         """The lattice of the frequent itemsets over the `ranked` items."""
         goal = Goal(TREE, min_count, limit, max_length=max_length)
-        records, _ = search_records(job, tree_root(rows, item_counts, ranked), goal)
+        root = Root(job, rows, item_counts, goal, ranked, np.zeros(0, np.int64))
+        records, _ = search_records(job, root, goal)
         return Lattice.from_records(job, records, rows.n_rows, ranked)
 
     @staticmethod
@@ -186,7 +187,3 @@ class Lattice:
             len(nodes), GRAIN // 2,
         )  # fmt: skip
         return Rows(offsets, spelled)
-
-
-def tree_root(rows: Rows, item_counts: Array, ranked: Array) -> Root:
-    return Root(rows, item_counts, ranked, np.arange(len(ranked)), np.zeros(0, np.int64))

@@ -5,13 +5,21 @@ from functools import cached_property
 import numpy as np
 
 from frayed.kernels import row_table
+from frayed.parallel import Job
 from frayed.rows import Array, Rows
 
+WHOLE_ROWS = np.zeros(0, np.uint32)  # in place of the ends at which kernels cut rows
+_ENTRIES_PER_TASK = 1 << 19
 
-def count_items(rows: Rows, n_items: int) -> Array:
-    counts = np.zeros(n_items, np.int64)
-    row_table.count_items(rows.items, counts)
-    return counts
+
+def count_items(job: Job, rows: Rows, n_items: int) -> Array:
+    def count(start: int, end: int) -> Array:
+        counts = np.zeros(n_items, np.int64)
+        row_table.count_items(rows.items[start:end], counts)
+        return counts
+
+    grain = max(_ENTRIES_PER_TASK, len(rows.items) // job.threads + 1)
+    return np.sum(job.ranges(count, len(rows.items), grain), axis=0)
 
 
 class WeightedRows:
@@ -42,6 +50,7 @@ class WeightedRows:
             rows.items,
             weights.astype(np.uint32, copy=False),
             chosen.astype(np.uint32, copy=False),
+            WHOLE_ROWS,
             renamed,
             len(items),
             self.table,
@@ -69,6 +78,18 @@ class WeightedRows:
 
     def subset(self, chosen: Array) -> "WeightedRows":
         return WeightedRows(self.rows, self.n_items, chosen=chosen, weights=self.weights)
+
+
+def merge_under(job: Job, rows: Rows, n_items: int, items: Array) -> WeightedRows:
+    """Few items leave few distinct rows, so there threads can each merge a part first."""
+    if len(items) > 64 or len(rows.items) < 2 * _ENTRIES_PER_TASK:
+        return WeightedRows(rows, n_items, items=items)
+    parts = job.ranges(
+        lambda start, end: WeightedRows(rows.between(start, end), n_items, items=items),
+        rows.n_rows, -(-rows.n_rows // job.threads),
+    )  # fmt: skip
+    weights = np.concatenate([part.weights for part in parts])
+    return WeightedRows(Rows.stack([part.rows for part in parts]), len(items), weights=weights)
 
 
 def distinct(rows: Rows, n_items: int) -> Rows:

@@ -16,12 +16,13 @@ from frayed.rows import Array
     N_ENTRIES,
     MEMBERS_AT,
     SIZE,
+    COUNT,
     REQUIRED,
     TABLE_AT,
     TABLES_END,
     BITS_END,
     HEADER,
-) = range(11)
+) = range(12)
 
 ON_BITSETS = -1  # in place of TABLE_AT
 ITEM_MASK = 0xFFFFFFFF

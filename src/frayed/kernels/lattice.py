@@ -5,7 +5,8 @@ are neighbours, in rising item order, and their items are below its own. `links[
 node for `x` without its `i`-th item, counted from the root.
 """
 
-from frayed.kernels.compiler import helper, kernel, signed
+from frayed.kernels.compiler import kernel, signed
+from frayed.kernels.row_table import first_not_below
 from frayed.rows import Array
 
 ABSENT = 0xFFFFFFFF
@@ -25,18 +26,6 @@ def arrange_levels(
         parents[node] = cursors[length - 1] - 1
         items[node], counts[node] = records[at + 1], records[at + 2]
         children[node] = cursors[length + 1]
-
-
-@helper
-def _child_with(items: Array, start: int, end: int, item: int) -> int:
-    """The first node in `start..end` whose item is not below `item`."""
-    while start < end:
-        middle = (start + end) >> 1
-        if items[middle] < item:
-            start = middle + 1
-        else:
-            end = middle
-    return start
 
 
 @kernel
@@ -67,7 +56,7 @@ def link_level(
             for node in range(first, end):
                 item = new_items[node]
                 if cousin < cousins_end and items[cousin] < item:
-                    cousin = _child_with(items, cousin + 1, cousins_end, item)
+                    cousin = first_not_below(items, cousin + 1, cousins_end, item)
                 if cousin < cousins_end and items[cousin] == item:
                     links[node, place] = cousin
                     cousin += 1

@@ -6,6 +6,7 @@ stands for `2 ** p` itemsets of the same count.
 """
 
 from frayed.kernels.compiler import helper, kernel, signed, unsigned
+from frayed.kernels.intrinsics import lowest_bit, popcount
 from frayed.rows import Array
 
 
@@ -38,6 +39,62 @@ def copy_spans(source: Array, starts: Array, ends: Array, targets: Array, target
         piece, place = source[starts[span] : ends[span]], target[targets[span] :]
         for at in range(len(piece)):
             place[at] = piece[at]
+
+
+@helper
+def _spell_by_masks(
+    members: Array, taken: int, firsts: Array, items: Array, end: int, ends: Array
+) -> None:
+    """Spells out a record's itemsets from `taken` optional items up, stepping as Gosper did."""
+    optional = n_optional = firsts[0] = 0
+    for place in range(len(members)):
+        flag = signed(members[place]) & 1
+        optional |= flag << place
+        n_optional += flag
+        firsts[n_optional] = optional
+    required = ((1 << len(members)) - 1) & ~optional
+    chosen = firsts[min(taken, n_optional)]
+    for index in range(len(ends)):
+        left = required | chosen
+        target = items[end : end + popcount(left)]
+        for place in range(len(target)):
+            target[place] = members[unsigned(lowest_bit(left))] >> 1
+            left &= left - 1
+        end += len(target)
+        ends[index] = end
+        carried = ((chosen | ~optional) + (chosen & -chosen)) & optional
+        taken += carried == 0
+        chosen = carried | firsts[taken - popcount(carried)]
+
+
+@helper
+def _spell_by_places(
+    members: Array, taken: int, scratch: Array, items: Array, end: int, ends: Array
+) -> None:
+    """The same for records too long for one word."""
+    size, optional, moved = len(members), 0, -1
+    is_taken, places, chosen = scratch, scratch[size:], scratch[2 * size :]
+    for place in range(size):
+        flag = signed(members[place]) & 1
+        is_taken[place] = 1 - flag
+        places[optional] = place
+        optional += flag
+    for index in range(len(ends)):
+        for slot in range(max(moved, 0), taken):
+            chosen[slot] = slot if moved < 0 else chosen[slot - (slot > moved)] + 1
+            is_taken[places[chosen[slot]]] = 1
+        for place in range(size):
+            if is_taken[place]:
+                items[end] = members[place] >> 1
+                end += 1
+        ends[index] = end
+        moved = taken - 1
+        while moved >= 0:
+            is_taken[places[chosen[moved]]] = 0
+            if chosen[moved] != optional - taken + moved:
+                break
+            moved -= 1
+        taken += moved < 0
 
 
 @kernel
@@ -73,34 +130,18 @@ def expand_records(
         cursors[bucket + 1] += n_items
         if len(counts) == 0:
             continue
-        is_taken, places, chosen = scratch, scratch[size:], scratch[2 * size :]
-        optional = 0
-        for place in range(size):
-            flag = signed(members[place]) & 1
-            is_taken[place] = 1 - flag
-            places[optional] = place
-            optional += flag
         taken = max(0, min_length - required)
-        moved = -1
-        for _ in range(n_sets):
-            # `chosen` steps through the combinations of `taken` optional items.
-            for slot in range(max(moved, 0), taken):
-                chosen[slot] = slot if moved < 0 else chosen[slot - (slot > moved)] + 1
-                is_taken[places[chosen[slot]]] = 1
-            target = items[end : end + required + taken]
-            filled = place = unsigned(0)
-            while filled < unsigned(len(target)):
-                target[filled] = members[place] >> 1
-                filled += unsigned(is_taken[place])
-                place += unsigned(1)
-            end += len(target)
-            counts[itemset] = count
-            itemset += 1
-            offsets[itemset] = end
-            moved = taken - 1
-            while moved >= 0:
-                is_taken[places[chosen[moved]]] = 0
-                if chosen[moved] != optional - taken + moved:
-                    break
-                moved -= 1
-            taken += moved < 0
+        ends = offsets[itemset + 1 : itemset + 1 + n_sets]
+        if optional == 0:
+            target = items[end : end + n_items]
+            for place in range(n_items):
+                target[place] = members[place] >> 1
+            for index in range(n_sets):
+                ends[index] = end + n_items
+        elif size < 63:
+            _spell_by_masks(members, taken, scratch, items, end, ends)
+        else:
+            _spell_by_places(members, taken, scratch, items, end, ends)
+        own_counts = counts[itemset : itemset + n_sets]
+        for index in range(n_sets):
+            own_counts[index] = count

@@ -30,13 +30,25 @@ def sections(table: Array) -> tuple[Array, Array, Array, Array]:
 
 
 @helper
-def row_span(starts: Array, entries: Array, rows: Array, position: int) -> slice:
-    """Where `rows[position]` is in `entries`. Fetches later rows meanwhile: they lie apart."""
+def first_not_below(values: Array, start: int, end: int, value: int) -> int:
+    while start < end:
+        middle = (start + end) >> 1
+        if values[middle] < value:
+            start = middle + 1
+        else:
+            end = middle
+    return start
+
+
+@helper
+def row_span(starts: Array, entries: Array, rows: Array, ends: Array, position: int) -> slice:
+    """Where `rows[position]` is in `entries`, cut at `ends[position]` if there are any ends."""
+    # The rows lie apart, so later ones are fetched meanwhile.
     if position + 8 < len(rows):
         prefetch(starts, rows[position + 8])
         prefetch(entries, starts[rows[position + 4]])
     row = signed(rows[position])
-    return slice(signed(starts[row]), signed(starts[row + 1]))
+    return slice(signed(starts[row]), signed(ends[position] if len(ends) else starts[row + 1]))
 
 
 @kernel
@@ -45,6 +57,7 @@ def project_rows(
     entries: Array,
     weights: Array,
     rows: Array,
+    ends: Array,
     renamed: Array,
     n_items: int,
     table: Array,
@@ -61,7 +74,7 @@ def project_rows(
     n_rows = end = 0
     new_starts[0] = 0
     for position in range(len(rows)):
-        items = entries[row_span(starts, entries, rows, position)]
+        items = entries[row_span(starts, entries, rows, ends, position)]
         kept = new_entries[end:]
         length = unsigned(0)
         for at in range(len(items)):
@@ -115,6 +128,26 @@ def index_rows(table: Array) -> int:
             item_starts[items[at]] -= 1
             entries[item_starts[items[at]]] = row
     return len(table) - len(entries) + end
+
+
+@kernel
+def sort_rows(table: Array, start: int, end: int, cursors: Array, ends: Array) -> None:
+    """Sorts some rows of an indexed table, and notes where each ends if cut after an item.
+
+    `cursors` is a copy of the row starts. `ends` is laid out like the items' rows.
+    """
+    _, _, item_starts, entries = sections(table)
+    first = signed(item_starts[0])
+    for item in range(signed(table[N_ITEMS])):
+        rows = entries[signed(item_starts[item]) : signed(item_starts[item + 1])]
+        own_ends = ends[signed(item_starts[item]) - first :]
+        for position in range(
+            unsigned(first_not_below(rows, 0, len(rows), start)),
+            unsigned(first_not_below(rows, 0, len(rows), end)),
+        ):
+            at = cursors[rows[position]]
+            entries[at] = item
+            own_ends[position] = cursors[rows[position]] = at + 1
 
 
 @kernel

@@ -12,6 +12,7 @@ from frayed.kernels.intrinsics import atomic_add
 from frayed.kernels.records import family_size
 from frayed.kernels.row_table import (
     DROPPED,
+    N_ITEMS,
     index_rows,
     project_rows,
     row_span,
@@ -37,15 +38,24 @@ _NOT_CLOSED = -1
 
 
 @helper
-def prefers_rows(n_rows: int, n_items: int, mean_length: float) -> bool:
-    """Whether counting all pairs of items is cheaper by scanning rows than by bitsets."""
+def prefers_rows(n_rows: int, n_items: int, mean_length: float, headroom: float) -> bool:
+    """Whether counting all pairs of items is cheaper by scanning rows than by bitsets.
+
+    `headroom` is the count over the threshold. Where it lets the search go deeper, rows also
+    pay by making the bitsets below them shorter.
+    """
     by_bitsets = n_items * n_items * (n_rows / 64 + 6.0)
+    density = mean_length / max(1, n_items)
+    for depth in range(2, 4):
+        if headroom * density**depth >= 1:
+            by_bitsets *= 1 + n_items * (1 - density) ** 2 / (depth + 1)
     return by_bitsets > n_rows * mean_length * (6.0 * mean_length + 24.0) + 2000.0
 
 
 @helper
 def _extend_by_rows(
     table: Array,
+    ends: Array,
     entries: Array,
     branch: int,
     mode: int,
@@ -57,10 +67,18 @@ def _extend_by_rows(
     """Lists the items that are frequent in the rows of `branch`: its branches, then the rest."""
     starts, weights, item_starts, cells = sections(table)
     rows = cells[signed(item_starts[branch]) : signed(item_starts[branch + 1])]
-    n_touched = unsigned(0)
+    n_items = branch + 1 if len(ends) else signed(table[N_ITEMS])
+    # With few items to a row of the branch, it is quicker to look at all than to note each.
+    n_touched = unsigned(n_items if n_items < 6 * len(rows) else 0)
+    notes_items = n_touched == 0
+    for at in range(signed(n_touched)):
+        touched[at] = at
     for position in range(len(rows)):
-        items, weight = cells[row_span(starts, cells, rows, position)], weights[rows[position]]
-        for at in range(len(items)):
+        items = cells[row_span(starts, cells, rows, ends, position)]
+        weight = weights[rows[position]]
+        for at in range(0 if notes_items else len(items)):
+            tally[items[at]] += weight
+        for at in range(len(items) if notes_items else 0):
             item = items[at]
             before = tally[item]
             touched[n_touched] = item
@@ -130,6 +148,29 @@ def _extend_by_bitsets(
 
 
 @helper
+def _grow_tree(
+    entries: Array, branch: int, parent_count: int, min_count: int, shifts: Array, bits: Array,
+    bits_at: int, found: Array,
+) -> int:  # fmt: skip
+    """A tree branches on the items in all of an itemset's rows too, but they need no AND."""
+    count, own_at, n_found = f.count_of(entries[2 * branch]), entries[2 * branch + 1], 0
+    for other in range(branch):
+        key, place = entries[2 * other], entries[2 * other + 1]
+        together = f.count_of(key)
+        if together == parent_count:
+            together, place = count, own_at
+        elif count != parent_count:
+            together, place = (
+                intersect(bits[own_at:], bits[place:], shifts, bits[bits_at:]),
+                bits_at,
+            )
+            bits_at += len(shifts) * (together >= min_count)
+        found[2 * n_found], found[2 * n_found + 1] = f.entry_key(together, key & f.ITEM_MASK), place
+        n_found += together >= min_count
+    return n_found
+
+
+@helper
 def _longest_frequent_run(
     entries: Array, n_branches: int, n_entries: int, min_count: int, shifts: Array, bits: Array,
     spare_at: int,
@@ -153,6 +194,7 @@ def _longest_frequent_run(
 def search_branches(
     root: Array,
     root_table: Array,
+    root_ends: Array,
     root_bits: Array,
     root_words: int,
     tasks: Array,
@@ -229,20 +271,36 @@ def search_branches(
             table = root_table if at == 0 else tables[max(frame[f.TABLE_AT], 0) :]
             required = frame[f.REQUIRED] + 1
             n_branches = n_found = 0
+            ends = root_ends[:0]
             if looks_back or (branch > 0 and required < max_length):
                 if on_rows:
+                    if at == 0 and len(root_ends):
+                        item_starts = sections(table)[2]
+                        ends = root_ends[signed(item_starts[branch] - item_starts[0]) :]
                     n_branches, n_found = _extend_by_rows(
-                        table, entries, branch, mode, min_count, tally, touched, found
+                        table, ends, entries, branch, mode, min_count, tally, touched, found
                     )
                     work += 16 * count
                 else:
                     if bits_end + (n_entries + 3) * len(shifts) > len(bits):
                         outcome = SHORT_OF_BITS
                         break
-                    n_branches, n_found = _extend_by_bitsets(
-                        root_bits if at == 0 else bits, entries, n_entries, branch, mode,
-                        min_count, shifts, bits, bits_end, found,
-                    )  # fmt: skip
+                    if mode == TREE and at:
+                        n_branches = n_found = _grow_tree(
+                            entries,
+                            branch,
+                            frame[f.COUNT],
+                            min_count,
+                            shifts,
+                            bits,
+                            bits_end,
+                            found,
+                        )
+                    else:
+                        n_branches, n_found = _extend_by_bitsets(
+                            root_bits if at == 0 else bits, entries, n_entries, branch, mode,
+                            min_count, shifts, bits, bits_end, found,
+                        )  # fmt: skip
                     bits_end += n_found * len(shifts)
                     work += n_entries * len(shifts)
                 if n_branches == _NOT_CLOSED:
@@ -278,7 +336,7 @@ def search_branches(
             # The rows of its branches, as a table or as bitsets.
             child[f.NEXT], child[f.TABLE_AT] = 0, f.ON_BITSETS
             child[f.TABLES_END] = frame[f.TABLES_END]
-            if n_branches > 1:
+            if n_branches > 1 and (on_rows or mode != TREE):
                 f.sort_entries(found, n_branches, order)
             if on_rows and n_branches > (not looks_back):
                 starts, weights, item_starts, cells = sections(table)
@@ -289,14 +347,14 @@ def search_branches(
                     touched[entry] = found[2 * entry + 1]
                     n_cells += f.count_of(found[2 * entry])
                     n_cells_at_most += min(f.count_of(found[2 * entry]), len(rows))
-                if prefers_rows(len(rows), n_found, n_cells / count):
+                if prefers_rows(len(rows), n_found, n_cells / count, count / min_count):
                     table_at = frame[f.TABLES_END]
                     table_end = table_at + table_size(len(rows), n_found, n_cells_at_most)
                     if table_end > len(tables):
                         outcome = SHORT_OF_TABLES
                         break
                     smaller = tables[table_at:table_end]
-                    project_rows(starts, cells, weights, rows, renamed, n_found, smaller)
+                    project_rows(starts, cells, weights, rows, ends, renamed, n_found, smaller)
                     child[f.TABLE_AT] = table_at
                     child[f.TABLES_END] = table_at + index_rows(smaller)
                 else:
@@ -304,7 +362,9 @@ def search_branches(
                     if (n_found + 3) * words > len(bits):
                         outcome = SHORT_OF_BITS
                         break
-                    fill_bits(starts, cells, weights, rows, renamed, n_found, cursors, words, bits)
+                    fill_bits(
+                        starts, cells, weights, rows, ends, renamed, n_found, cursors, words, bits
+                    )
                     shifts, bits_end = bits[:words], (n_found + 1) * words
                     for entry in range(n_found):
                         found[2 * entry + 1] = (entry + 1) * words
@@ -347,7 +407,7 @@ def search_branches(
             if child[f.NEXT] < n_branches and required < max_length:
                 child[f.PARENT], child[f.LAST], child[f.N_ENTRIES] = at, n_branches, n_found
                 child[f.MEMBERS_AT], child[f.SIZE], child[f.REQUIRED] = members_at, size, required
-                child[f.BITS_END] = bits_end
+                child[f.BITS_END], child[f.COUNT] = bits_end, count
                 at = child_at
         if outcome != FINISHED:
             atomic_add(shared, HELD, -reported)

@@ -43,6 +43,7 @@ def fill_bits(
     entries: Array,
     weights: Array,
     rows: Array,
+    ends: Array,
     renamed: Array,
     n_items: int,
     cursors: Array,
@@ -55,7 +56,7 @@ def fill_bits(
     one_per_copy = cursors[N_DIGITS]
     spare = np.uint32(min(n_items, DROPPED))
     for position in range(len(rows)):
-        items = entries[row_span(starts, entries, rows, position)]
+        items = entries[row_span(starts, entries, rows, ends, position)]
         weight, digit = signed(weights[rows[position]]), 0
         while weight:
             if one_per_copy or weight & 1:

@@ -58,7 +58,7 @@ def ac_close(
         keep_exact,
     )  # fmt: skip
     with Job("ac_close", threads) as job:
-        item_counts = count_items(tx.coded(), tx.n_items)
+        item_counts = count_items(job, tx.coded(), tx.n_items)
         try:
             cores = Lattice.mine(
                 job, tx.coded(), item_counts, plan.rank(item_counts), plan.core_count,

@@ -1,0 +1,90 @@
+"""No threshold, thread or key press leaves a miner stuck."""
+
+import multiprocessing
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import SHOP, spelled
+
+import frayed
+from frayed import progress
+
+MINERS = {
+    "frequent": {"min_count": 10},
+    "ac_close": {"min_count": 20},
+    "let_fp": {},
+    "summarize": {},
+}
+
+
+@pytest.mark.parametrize(("copies", "size"), [(3, 60), (1, 40)])
+def test_long_rows_are_condensed_at_once_or_refused(copies, size):
+    rows, count = [range(size)] * copies, min(2, copies)
+    for kind in ("closed", "maximal"):
+        assert frayed.frequent(rows, min_count=count, kind=kind).lengths.tolist() == [size]
+    with pytest.raises(frayed.TooManyPatterns, match=r'"closed".*max_length.*summarize'):
+        frayed.frequent(rows, min_count=count)
+    with pytest.raises(frayed.TooManyPatterns, match="closed"):
+        frayed.ac_close(rows, min_count=count, max_patterns=10**6)
+
+
+def test_the_advice_names_a_few_long_rows():
+    rows = [[n % 7, n % 5] for n in range(500)] + [range(100)] * 2
+    with pytest.raises(frayed.TooManyPatterns, match="2 very long rows"):
+        frayed.frequent(rows, min_count=2)
+
+
+def test_the_limit_is_exact():
+    rows = [range(10), range(10), [10]]
+    assert len(frayed.frequent(rows, min_count=2, max_patterns=1023)) == 1023
+    with pytest.raises(frayed.TooManyPatterns):
+        frayed.frequent(rows, min_count=2, max_patterns=1022)
+
+
+def mine(miner, threads=2):
+    return spelled(getattr(frayed, miner)(frayed.read(SHOP), threads=threads, **MINERS[miner]))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("miner", MINERS)
+def test_threads_and_forks_get_the_same_answer(miner):
+    expected = mine(miner)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(mine, [miner] * 4, range(1, 5))) == [expected] * 4
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(mine, [miner]).get(120) == expected
+
+
+ENDLESS = """
+import numpy as np, frayed, threading
+rows = frayed.Transactions.from_onehot(np.random.default_rng(0).random((3000, 200)) < 0.6)
+frayed.frequent(rows, min_count=2000, kind="maximal")
+try:
+    threading.Timer(0.5, print, ["mining"], {"flush": True}).start()
+    frayed.frequent(rows, min_count=2, kind="maximal", min_length=60)
+except KeyboardInterrupt:
+    for thread in threading.enumerate()[1:]:
+        thread.join()
+    print("stopped")
+"""
+
+
+def test_ctrl_c_stops_a_search_and_its_threads():
+    with subprocess.Popen([sys.executable, "-c", ENDLESS], stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline() == b"mining\n"
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=60)[0] == b"stopped\n"
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("is_watched", [True, False])
+def test_only_a_watcher_sees_progress(monkeypatch, capsys, is_watched):
+    monkeypatch.setattr(progress, "_DELAY_SECONDS", 0)
+    monkeypatch.setattr(progress, "is_watched", lambda: is_watched)
+    mine("summarize")
+    assert ("summarize" in capsys.readouterr().err) == is_watched
