@@ -59,6 +59,7 @@ def test_a_cached_kernel_sees_an_edit_to_its_callee(tmp_path):
 
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
-    code = "from frayed.engine.weighted import *; print(count_items(Job(''), Rows(None, np.ones(2, int)), 2))"
+    code = "from frayed.engine.weighted import *\n"
+    code += "print(count_items(Job(''), Rows(None, np.ones(2, int)), 2))"
     run = run_python("-c", code, env={"NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache")})
     assert run.stdout.strip() == b"[0 2]"

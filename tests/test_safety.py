@@ -15,6 +15,9 @@ from frayed import progress
 MINERS = {
     "frequent": {"min_count": 10},
     "ac_close": {"min_count": 20},
+    "afi": {"min_count": 40},
+    "fault_tolerant": {"min_count": 300, "min_item_count": 200},
+    "recover": {"min_count": 40, "drop_rate": 0.1, "add_rate": 0.01},
     "let_fp": {},
     "summarize": {},
 }

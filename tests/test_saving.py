@@ -13,6 +13,8 @@ AWKWARD = ["a,b", "two words", "é", "007", "NA", "=1+1"]
 MINERS = {
     "frequent": {"min_count": 2},
     "ac_close": {"min_support": 0.1, "row_error": 1 / 3},
+    "afi": {"min_count": 2},
+    "recover": {"min_count": 2, "drop_rate": 0.1},
     "let_fp": {},
     "summarize": {"n_patterns": 2},
 }

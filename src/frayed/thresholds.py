@@ -16,6 +16,12 @@ def whole_number(name: str, value: object, least: int = 1) -> int:
     return int(value)
 
 
+def positive(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise InputError(f"`{name}` must be a number above 0; got {value!r}")
+    return float(value)
+
+
 def share(name: str, value: object, *, zero: bool = True) -> Fraction:
     """The fraction that a number from 0 to 1 stands for: 0.07 is 7/100, and 1 / 3 a third."""
     return _checked(name, value, zero).limit_denominator(_LARGEST_DENOMINATOR)

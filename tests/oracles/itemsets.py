@@ -64,3 +64,20 @@ def condensed(found, kind):
         return any(itemset < other and count >= least for other, count in found.items())
 
     return {x: count for x, count in found.items() if kind == "all" or not is_subsumed(x)}
+
+
+def fault_tolerant(rows, min_count, max_missing, min_item_count):
+    found = {}
+    for itemset in every_itemset(rows):
+        own = within(rows, itemset, max_missing)
+        is_held = all(sum(item in row for row in own) >= min_item_count for item in itemset)
+        if len(itemset) > max_missing and len(own) >= min_count and is_held:
+            found[itemset] = len(own)
+    return found
+
+
+def clean_count(rows, itemset, drop, add):
+    """The product, over a row's cells, of each cell's own unbiased estimate."""
+    return sum(
+        math.prod(((item in row) - add) / (1 - drop - add) for item in itemset) for row in rows
+    )

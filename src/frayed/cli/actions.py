@@ -7,10 +7,10 @@ from typing import Any
 import pyarrow as pa
 
 import frayed
-from frayed.cli.commands import COMMANDS
+from frayed.cli.commands import COMMANDS, QUEST_ONLY
 from frayed.cli.flags import READING, as_arguments
 from frayed.cli.output import Output
-from frayed.errors import InputError, printable
+from frayed.errors import InputError, check_choice, printable
 from frayed.io.saved import is_saved
 from frayed.model.transactions import Transactions
 
@@ -52,6 +52,27 @@ def validate(call: Call) -> None:
     result = frayed.validate(frayed.load(call.given["saved"]), call.read(), **call.options)
     curves = result.to_arrow()
     call.output.give_table(result.title, curves.append_column("fit", pa.repeat(result.fit, 11)))
+
+
+def generate(call: Call) -> None:
+    from frayed import synthetic
+
+    shape, options = (
+        call.given.get("shape", "quest"),
+        call.among(("n_rows", "n_items", "n_patterns", "seed")),
+    )
+    check_choice("shape", shape, ("quest", *synthetic.SHAPES))
+    if strangers := list(call.among(["truth"] if shape == "quest" else QUEST_ONLY)):
+        raise InputError(f"`{strangers[0]}` does not apply to the shape {shape}")
+    if shape == "quest":
+        tx = synthetic.quest(**options, **call.among(QUEST_ONLY))
+    else:
+        tx, truth = synthetic.planted(shape, **options)
+        if "truth" in call.given:
+            truth.export(call.given["truth"])
+    if call.among(("drop_rate", "add_rate")):
+        tx = synthetic.add_noise(tx, **call.among(("drop_rate", "add_rate", "seed")))
+    call.output.give(tx)
 
 
 def inspect(call: Call) -> None:

@@ -1,6 +1,7 @@
 """The commands, their flags and their help, as a parser."""
 
 import argparse
+from collections.abc import Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from frayed import __version__
@@ -14,6 +15,7 @@ class Command(NamedTuple):
     options: dict[str, Any]  # with the library's defaults, to show in the help
     action: str = "mine"
     saved: str = ""  # help for a saved result that comes before the data
+    helps: Mapping[str, str] = {}  # where a flag means something of its own here
 
 
 _THRESHOLD = {"min_support": None, "min_count": None}
@@ -26,6 +28,7 @@ _SCOPE = {
     "threads": None,
 }
 _ERRORS = {"row_error": 0.2, "column_error": 0.2, "keep_exact": True}
+QUEST_ONLY = ("mean_length", "pattern_length", "correlation", "corruption")
 
 COMMANDS = {
     "summarize": Command(
@@ -42,6 +45,24 @@ COMMANDS = {
         "itemsets that enough rows hold nearly whole (AC-Close)",
         "baskets.csv --min-count 100 --kind maximal",
         _THRESHOLD | _ERRORS | {"core_factor": 0.5, "kind": "closed"} | _SCOPE,
+    ),
+    "afi": Command(
+        "all approximate frequent itemsets, even those that no row holds whole",
+        "baskets.csv --min-support 1%",
+        _THRESHOLD | _ERRORS | {"kind": "all"} | _SCOPE,
+    ),
+    "fault-tolerant": Command(
+        "itemsets whose rows may each lack a fixed number of items",
+        "baskets.csv --min-support 5% --min-item-support 3%",
+        _THRESHOLD
+        | {"max_missing": 1, "min_item_support": None, "min_item_count": None, "kind": "all"}
+        | _SCOPE,
+    ),
+    "recover": Command(
+        "the itemsets that were frequent before noise of known rates",
+        "baskets.csv --min-support 1% --drop-rate 5%",
+        _THRESHOLD | {"drop_rate": None, "add_rate": 0.0, "kind": "all"} | _SCOPE,
+        helps={"kind": "all or maximal"},
     ),
     "let-fp": Command(
         "local patterns with their own tolerances (LET-FP, as published)",
@@ -77,6 +98,14 @@ COMMANDS = {
         {},
         action="inspect",
     ),
+    "generate": Command(
+        "seeded random data, for tests and experiments",
+        "quest --n-rows 100000 --drop-rate 5% --output data.parquet",
+        dict.fromkeys(("n_rows", "n_items", "n_patterns", *QUEST_ONLY, "truth"))
+        | {"drop_rate": 0.0, "add_rate": 0.0, "seed": 0},
+        action="generate",
+        helps={"n_patterns": "source patterns (default: 10000 for quest, else 20)"},
+    ),
 }
 
 
@@ -94,10 +123,13 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"frayed {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, command in COMMANDS.items():
+        inputs = (
+            "SHAPE" if name == "generate" else f"{'SAVED ' * bool(command.saved)}FILE [FILE ...]"
+        )
         own = commands.add_parser(
             name,
             help=command.summary,
-            usage=f"frayed {name} {'SAVED ' * bool(command.saved)}FILE [FILE ...] [flags]",
+            usage=f"frayed {name} {inputs} [flags]",
             description=f"{command.summary[0].upper()}{command.summary[1:]}.",
             epilog=f"Example: frayed {name} {command.example}",
             argument_default=argparse.SUPPRESS,
@@ -105,16 +137,21 @@ def build_parser() -> argparse.ArgumentParser:
         )
         if command.saved:
             own.add_argument("saved", metavar="SAVED", help=command.saved)
-        own.add_argument("files", nargs="+", metavar="FILE", help="the data; - is standard input")
-        _add_flags(own, command.options)
-        _add_flags(own.add_argument_group("reading"), dict.fromkeys(READING))
-        _add_flags(own.add_argument_group("writing"), dict.fromkeys(WRITING))
+        _add_flags(own, command.options, command.helps)
+        if name == "generate":
+            own.add_argument("shape", metavar="SHAPE", nargs="?", help=FLAGS["shape"]["help"])
+        else:
+            own.add_argument(
+                "files", nargs="+", metavar="FILE", help="the data; - is standard input"
+            )
+            _add_flags(own.add_argument_group("reading"), dict.fromkeys(READING), {})
+        _add_flags(own.add_argument_group("writing"), dict.fromkeys(WRITING), {})
     return parser
 
 
-def _add_flags(group: Any, defaults: dict[str, Any]) -> None:
+def _add_flags(group: Any, defaults: dict[str, Any], helps: Mapping[str, str]) -> None:
     for keyword, default in defaults.items():
-        text = FLAGS[keyword]["help"]
+        text = helps.get(keyword, FLAGS[keyword]["help"])
         if default is not None:
             text += f" (default: {('off', 'on')[default] if type(default) is bool else default})"
         group.add_argument(flag_of(keyword), **FLAGS[keyword] | {"help": text.replace("%", "%%")})

@@ -26,6 +26,10 @@ def _share(text: str) -> dict[str, Any]:
     return {"type": number, "metavar": "SHARE", "help": text}
 
 
+def _amount(text: str) -> dict[str, Any]:
+    return {"type": number, "metavar": "NUMBER", "help": text}
+
+
 def _count(text: str) -> dict[str, Any]:
     return {"type": whole, "metavar": "N", "help": text}
 
@@ -68,6 +72,18 @@ FLAGS: dict[str, dict[str, Any]] = {
     "path_separator": _word("TEXT", "what parts a label's levels, for the hierarchy similarity"),
     "n_patterns": _count("give the N patterns with the best fit instead, single items included"),
     "overlap": _switch("whether a row may follow several patterns (default: the data decide)"),
+    "min_item_support": _share("least share of all rows that both count and hold any one item"),
+    "min_item_count": _count("the same as a number of rows"),
+    "drop_rate": _share("chance that an item of a row is lost"),
+    "add_rate": _share("chance that an absent item is added to a row"),
+    "shape": _word("NAME", "quest, or patterns planted as base, hard, short or unions"),
+    "n_rows": _count("rows to make (default: 20000 for quest, else 10000)"),
+    "n_items": _count("distinct items (default: 100 for quest, else 500)"),
+    "mean_length": _amount("quest: mean items in a row (default: 10)"),
+    "pattern_length": _amount("quest: mean items in a source pattern (default: 4)"),
+    "correlation": _share("quest: share of a pattern taken from the one before (default: 0.5)"),
+    "corruption": _share("quest: chance that a copy loses one more item (default: 0.5)"),
+    "truth": _word("FILE", "planted: write the true patterns here"),
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
     # Reading
@@ -90,10 +106,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "missing": _several(
         "TEXT", "table: what marks a missing cell (default: ?, NA, N/A, NaN, null)"
     ),
-    "gap": {
-        "type": number,
-        **_word("MINUTES", "weblog: idle time that ends a visit (default: 30)"),
-    },
+    "gap": _amount("weblog: idle minutes that end a visit (default: 30)"),
     "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
     # Writing
     "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),

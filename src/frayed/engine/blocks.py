@@ -10,7 +10,7 @@ from frayed.engine.exact import LimitPassed
 from frayed.kernels import blocks as kernels
 from frayed.kernels.blocks import BLOCK_ROWS
 from frayed.parallel import Job
-from frayed.rows import Array, Rows
+from frayed.rows import NO_ROWS, Array, Rows
 
 Result = TypeVar("Result")
 _PATTERNS_PER_TASK = 1 << 16
@@ -24,14 +24,18 @@ class Block(NamedTuple):
 
 
 class Sweep:
-    """`self.patterns` are the given ones, with each item renamed to its line of a block."""
+    """In `self.patterns` and `self.others`, each item is renamed to its line of a block."""
 
-    def __init__(self, job: Job, rows: Rows, patterns: Rows, n_items: int) -> None:
+    def __init__(
+        self, job: Job, rows: Rows, patterns: Rows, n_items: int, others: Rows = NO_ROWS
+    ) -> None:
         is_used = np.zeros(n_items, bool)
-        is_used[patterns.items] = True
+        is_used[patterns.items] = is_used[others.items] = True
         self.job, self.rows = job, rows
         self.line_of = np.where(is_used, np.cumsum(is_used) - 1, -1).astype(np.int32)
-        self.patterns = Rows(patterns.offsets, self.line_of[patterns.items].view(np.uint32))
+        self.patterns, self.others = (
+            Rows(own.offsets, self.line_of[own.items].view(np.uint32)) for own in (patterns, others)
+        )
         self._n_lines = int(is_used.sum()) + 1
         self._spare: list[tuple[Array, Array]] = []
 
@@ -95,6 +99,23 @@ class Sweep:
         if self.patterns.n_rows > _PATTERNS_PER_TASK:
             keys.sort()
         return keys >> 32, keys & 0xFFFFFFFF
+
+
+def count_extensions(job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int) -> Array:
+    """For each entry of `ends`, the rows that hold that item and all of the stem beside it."""
+    sweep = Sweep(job, rows, stems, n_items, ends)
+    totals = np.zeros(len(ends.items), np.int64)
+    lock = threading.Lock()
+
+    def count(block: Block, first: int, last: int) -> None:
+        own = Rows(ends.offsets[first : last + 1], sweep.others.items)
+        counts = np.empty(own.offsets[-1] - own.offsets[0], np.int64)
+        kernels.count_extensions(block.bits, sweep.part(first, last), own, block.work, counts)
+        with lock:
+            totals[own.offsets[0] : own.offsets[-1]] += counts
+
+    sweep.map(count, 1 + stems.n_rows // (1 + len(totals) // (1 << 18)))
+    return totals
 
 
 def best_overlaps(job: Job, rows: Rows, patterns: Rows, n_items: int) -> Array:

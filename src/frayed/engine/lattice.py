@@ -87,6 +87,17 @@ class Lattice:
             self.links.append(self.link(job, self.parents[level], self.items[level]))
         return self
 
+    def append(self, parents: Array, items: Array, exact: Array, links: Array) -> None:
+        """Adds a level, whose nodes come in the order of their parents and then their items."""
+        first, end = self.starts[-2:]
+        children = end + np.searchsorted(parents, np.arange(first, end, dtype=np.uint32))
+        leaves = np.full(len(parents) + 1, end + len(parents))
+        self.children = np.concatenate([self.children[:first], children, leaves]).astype(np.uint32)
+        self.parents, self.items = np.append(self.parents, parents), np.append(self.items, items)
+        self.exact = np.append(self.exact, exact)
+        self.starts = np.append(self.starts, end + len(parents))
+        self.links.append(links)
+
     @property
     def depth(self) -> int:
         return len(self.links) - 1

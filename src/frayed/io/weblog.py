@@ -1,8 +1,6 @@
 """Turns Common and Combined access logs into sessions."""
 
-import math
 import re
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ from frayed.errors import InputError, check_choice, counted
 from frayed.io.baskets import LINES_PER_TASK, lines_of
 from frayed.parallel import Job
 from frayed.rows import Array, Rows
+from frayed.thresholds import positive
 
 GAP_MINUTES = 30
 KEEPABLE = ("assets", "failures", "robots", "queries", "visitors")
@@ -58,9 +57,7 @@ def read_requests(text: str) -> pa.Table:
 
 def sessions(requests: pa.Table, gap: float | None, keep: Any) -> Coded:
     """A visitor is an address with a browser. Sessions come in the order in which they start."""
-    gap = GAP_MINUTES if gap is None else gap
-    if not isinstance(gap, Real) or not 0 < gap < math.inf:
-        raise InputError(f"`gap` must be a number of minutes above 0; got {gap!r}")
+    gap = GAP_MINUTES if gap is None else positive("gap", gap)
     for name in (keep := several(keep)):
         check_choice("keep", name, KEEPABLE)
     left_out = {"malformed": requests["time"].null_count}

@@ -5,7 +5,7 @@ How many items each row lacks is kept in binary, one plane of bits per digit, so
 any length costs about one AND per item and 64 rows.
 """
 
-from frayed.kernels.compiler import helper, kernel
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.kernels.intrinsics import lowest_bit, popcount
 from frayed.rows import Array, Rows
 
@@ -94,6 +94,28 @@ def count_within(bits: Array, patterns: Rows, work: Array, counts: Array) -> Non
         for misses in range(counts.shape[1]):
             _mark_at_most(bits, n_digits, misses, work)
             counts[index, misses] = _weight(work[WITHIN])
+
+
+@kernel
+def count_extensions(bits: Array, stems: Rows, ends: Rows, work: Array, counts: Array) -> None:
+    """For each item in `ends`, the rows that hold it and the stem of the same number."""
+    within, filled = work[WITHIN], work[_CARRY]
+    for index in range(len(stems.offsets) - 1):
+        stem = stems.items[stems.offsets[index] : stems.offsets[index + 1]]
+        mark_within(bits, stem, signed(0), work)
+        n_filled = 0
+        for word in range(WORDS):
+            filled[n_filled] = word
+            n_filled += within[word] != 0
+        for entry in range(ends.offsets[index], ends.offsets[index + 1]):
+            held, count = bits[ends.items[entry]], 0
+            if n_filled > WORDS // 4:
+                for word in range(WORDS):
+                    count += popcount(within[word] & held[word])
+            else:
+                for at in range(n_filled):
+                    count += popcount(within[unsigned(filled[at])] & held[unsigned(filled[at])])
+            counts[entry - ends.offsets[0]] = count
 
 
 @kernel

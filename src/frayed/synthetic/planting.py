@@ -10,6 +10,7 @@ from frayed.errors import InputError, check_choice
 from frayed.model.patterns import Patterns
 from frayed.model.transactions import Transactions
 from frayed.rows import Array, Rows, check_size
+from frayed.synthetic.chunks import draw, in_chunks
 from frayed.thresholds import share, whole_number
 
 _BASE = {
@@ -25,7 +26,6 @@ SHAPES: dict[str, dict[str, Any]] = {
     "short": _BASE | {"lengths": (3, 6), "zipf": True},
     "unions": _BASE | {"per_row": 3},
 }
-_CHUNK_ROWS = 1 << 17
 
 
 class Planted(NamedTuple):
@@ -83,13 +83,14 @@ def planted(
     low, high = sorted(float(share("drop_rates", rate)) for rate in recipe["drop_rates"])
     drops = rng.uniform(low, high, n_patterns)
     popularity = rng.permutation(1 / np.arange(1, n_items + 1) ** float(recipe["zipf"]))
-    counts = np.zeros(n_patterns, np.int64)
+    counts = []
 
-    def make(size: int) -> Rows:
+    def make(rng: np.random.Generator, start: int, end: int) -> Rows:
+        size = end - start
         joined = rng.integers(1, most_joined + 1, size) * (rng.random(size) >= noise)
         row = np.repeat(np.arange(size), joined)
         sources = Rows.from_pairs(row, draw(rng, weights, len(row)), size)
-        counts[:] += np.bincount(sources.items, minlength=n_patterns)
+        counts.append(np.bincount(sources.items, minlength=n_patterns))
         whole = truth.take(sources.items.astype(np.int64))
         use = whole.row_of_entry
         is_kept = rng.random(len(use)) >= drops[sources.items][use]
@@ -101,22 +102,13 @@ def planted(
             size,
         )
 
-    rows = Rows.stack([make(size) for size in chunk_sizes(n_rows)])
+    rows = in_chunks(make, rng, n_rows, longest + recipe["strays"])
     labels = pa.array(np.arange(n_items))
-    columns = {"count": counts, "miss_rate": drops}
+    columns = {"count": np.sum(counts, axis=0), "miss_rate": drops}
     patterns = Patterns(
         _rows=truth, _columns=columns, labels=labels, n_rows=n_rows, miner="planted"
     )
     return Planted(Transactions(rows, labels), patterns)
-
-
-def draw(rng: np.random.Generator, weights: Array, size: int) -> Array:
-    return rng.choice(len(weights), size, p=weights / weights.sum())
-
-
-def chunk_sizes(n_rows: int) -> list[int]:
-    """Rows are made a chunk at a time, which keeps the work in the processor's cache."""
-    return [min(_CHUNK_ROWS, n_rows - start) for start in range(0, n_rows, _CHUNK_ROWS)]
 
 
 def _falling_shares(n_patterns: int) -> Array:

@@ -1,0 +1,133 @@
+"""Approximate frequent itemsets, strong error-tolerant itemsets and fault-tolerant patterns."""
+
+from dataclasses import replace
+from typing import Any
+
+from frayed.engine.exact import LimitPassed
+from frayed.engine.lattice import Tolerance
+from frayed.engine.tolerant import search_tolerant
+from frayed.engine.weighted import count_items
+from frayed.errors import InputError, check_choice
+from frayed.mine import advice
+from frayed.mine.scope import KINDS, MAX_PATTERNS, Scope, minable
+from frayed.mine.tolerant import error_rule, hint_for, tolerant_patterns
+from frayed.model.patterns import Patterns
+from frayed.model.result import plain_parameters
+from frayed.model.transactions import Data, Transactions
+from frayed.parallel import Job
+from frayed.thresholds import minimum_count, whole_number
+
+
+def afi(
+    data: Data,
+    *,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    row_error: float = 0.2,
+    column_error: float = 0.2,
+    kind: str = "all",
+    keep_exact: bool = True,
+    min_length: int = 1,
+    max_length: int | None = None,
+    contains: Any = None,
+    exclude: Any = None,
+    max_patterns: int = MAX_PATTERNS,
+    threads: int | None = None,
+) -> Patterns:
+    """Every approximate frequent itemset of Liu et al.: `ac_close` without its core test.
+
+    No row need hold such an itemset whole. `column_error=1` gives the strong error-tolerant
+    itemsets of Yang et al.
+
+    >>> meals = [["burger", "coke"]] * 2 + [["burger", "diet coke"]] * 2
+    >>> afi(meals, min_count=3, row_error=1 / 3, column_error=0.5, kind="closed")[0][:2]
+    (['burger', 'coke', 'diet coke'], 4)
+    """
+    tx = minable(data)
+    scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
+    count = minimum_count(len(tx), min_support, min_count)
+    rule = error_rule(count, row_error, column_error, keep_exact)
+    parameters = plain_parameters(
+        min_support=min_support,
+        min_count=count,
+        row_error=row_error,
+        column_error=column_error,
+        kind=kind,
+        keep_exact=keep_exact,
+    )
+    cures = "lower `row_error` or `column_error`", "use ac_close"
+    return _mine("afi", tx, rule, scope, parameters, threads, cures)
+
+
+def fault_tolerant(
+    data: Data,
+    *,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    max_missing: int = 1,
+    min_item_support: float | None = None,
+    min_item_count: int | None = None,
+    kind: str = "all",
+    min_length: int = 1,
+    max_length: int | None = None,
+    contains: Any = None,
+    exclude: Any = None,
+    max_patterns: int = MAX_PATTERNS,
+    threads: int | None = None,
+) -> Patterns:
+    """The fault-tolerant patterns of Pei, Tung and Han (equation 4 of the LET-FP paper).
+
+    A row counts if it lacks at most `max_missing` items, and each item must be in at least
+    `min_item_count` of the counted rows. A pattern has more than `max_missing` items, as any
+    row would count for a shorter one.
+
+    >>> baskets = [["a", "b"], ["b", "c"], ["a", "c"], ["d"]]
+    >>> fault_tolerant(baskets, min_count=3, min_item_count=2, kind="maximal")[0][:2]
+    (['a', 'b', 'c'], 3)
+    """
+    tx = minable(data)
+    scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
+    missing = min(whole_number("max_missing", max_missing, least=0), 2**30)
+    if scope.max_length <= missing:
+        raise InputError("`max_length` must be above `max_missing`")
+    count = minimum_count(len(tx), min_support, min_count)
+    item_count = minimum_count(
+        len(tx), min_item_support, min_item_count, ("min_item_support", "min_item_count")
+    )
+    rule = Tolerance(count, max_missing=missing, min_item_count=item_count, keep_exact=False)
+    parameters = plain_parameters(
+        min_support=min_support,
+        min_count=count,
+        max_missing=missing,
+        min_item_support=min_item_support,
+        min_item_count=item_count,
+        kind=kind,
+    )
+    scope = replace(scope, min_length=max(scope.min_length, missing + 1))
+    cures = "raise `min_item_count`", "lower `max_missing`"
+    return _mine("fault_tolerant", tx, rule, scope, parameters, threads, cures)
+
+
+def _mine(
+    miner: str,
+    tx: Transactions,
+    rule: Tolerance,
+    scope: Scope,
+    parameters: dict[str, Any],
+    threads: int | None,
+    cures: tuple[str, ...],
+) -> Patterns:
+    check_choice("kind", parameters["kind"], KINDS)
+    with Job(miner, threads) as job:
+        item_counts = scope.usable(count_items(job, tx.coded(), tx.n_items))
+        try:
+            lattice, levels = search_tolerant(
+                job, tx.coded(), item_counts, rule, scope.max_length, scope.limit
+            )
+        except LimitPassed:
+            raise advice.too_many(scope, rule.min_count, tx.lengths, *cures) from None
+        found = tolerant_patterns(job, lattice, levels, scope, tx.labels, miner, parameters)
+        if len(found):
+            return found
+        also = ", and a `min_item_count` no higher" * (rule.min_item_count > 0)
+        return replace(found, hint=hint_for(job, tx, scope) + also)

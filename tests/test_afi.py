@@ -1,0 +1,64 @@
+import random
+from fractions import Fraction
+
+import pytest
+from oracles import itemsets as oracle
+from support import SHOP, counts, random_rows, random_scope, spelled
+
+import frayed
+from frayed.engine import levelwise
+
+SHARES = [Fraction(text) for text in ["0", "1/5", "1/4", "1/3", "1/2", "2/3", "1", "1"]]
+KINDS = ["all", "closed", "maximal"]
+
+
+def cases(n_cases):
+    for seed in range(n_cases):
+        rng = random.Random(seed)
+        rows = random_rows(rng, max_rows=rng.choice([6, 25, 90]), max_items=8)
+        yield rng, rows, rng.randint(1, len(rows)), random_scope(rng, rows) if seed % 3 == 0 else {}
+
+
+def test_afi_and_strong_etis_equal_brute_force():
+    never_whole = 0
+    for rng, rows, min_count, scope in cases(700):
+        errors = {"row_error": rng.choice(SHARES[:-1]), "column_error": rng.choice(SHARES)}
+        errors["keep_exact"], kind = rng.random() < 0.5, rng.choice(KINDS)
+        expected = oracle.approximate(rows, oracle.every_itemset(rows), min_count, **errors)
+        found = frayed.afi(rows, min_count=min_count, kind=kind, **errors, **scope)
+        assert counts(found) == oracle.condensed(oracle.narrowed(expected, **scope), kind)
+        assert all(p.exact_count == oracle.exact_count(rows, set(p.items)) for p in found)
+        never_whole += any(p.exact_count == 0 for p in found)
+    assert never_whole > 20
+
+
+def test_fault_tolerant_patterns_equal_brute_force():
+    for rng, rows, min_count, scope in cases(400):
+        max_missing = min(rng.choice([0, 1, 1, 2, 3]), (scope.get("max_length") or 9) - 1)
+        rule = {"max_missing": max_missing, "min_item_count": rng.randint(1, len(rows) // 2 + 1)}
+        kind = rng.choice(KINDS)
+        expected = oracle.narrowed(oracle.fault_tolerant(rows, min_count, **rule), **scope)
+        found = frayed.fault_tolerant(rows, min_count=min_count, kind=kind, **rule, **scope)
+        assert counts(found) == oracle.condensed(expected, kind)
+
+
+def test_on_many_rows_and_items_afi_holds_what_ac_close_finds(monkeypatch):
+    monkeypatch.setattr(levelwise, "_JOINS_AT_ONCE", 500)
+    tx = frayed.read(SHOP)
+    every = frayed.afi(tx, min_count=40)
+    cores = frayed.ac_close(tx, min_count=40, kind="all", core_factor=0.25)
+    assert spelled(every[every["exact_count"] >= 10]) == spelled(cores)
+    matched = (
+        frayed.match(every, tx).drop_nulls("pattern")["pattern"].value_counts().sort("pattern")
+    )
+    assert matched["count"].to_list() == every["count"].to_list()
+
+
+def test_too_many_candidates_are_refused_with_advice():
+    with pytest.raises(frayed.TooManyPatterns, match="row_error"):
+        frayed.afi([range(60)] * 3, min_count=2, max_patterns=100_000)
+
+
+def test_fault_tolerant_needs_its_item_threshold():
+    with pytest.raises(frayed.InputError, match="min_item_support"):
+        frayed.fault_tolerant([["a"]], min_count=1)
