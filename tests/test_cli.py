@@ -99,7 +99,9 @@ def test_output_is_the_same_bytes_on_every_run(miner):
     assert runs[0].stdout == runs[1].stdout != b""
 
 
-@pytest.mark.parametrize("name", [n for n, c in COMMANDS.items() if c.action == "mine"])
+@pytest.mark.parametrize(
+    "name", [n for n, c in COMMANDS.items() if c.action not in ("inspect", "generate")]
+)
 def test_flags_mirror_the_library(name):
     keywords = inspect.signature(getattr(frayed, name.replace("-", "_"))).parameters.values()
     defaults = {k.name: k.default for k in keywords if k.kind is k.KEYWORD_ONLY}

@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import SHOP, spelled
+from support import SHOP
 
 import frayed
 from frayed import progress
@@ -18,6 +18,7 @@ MINERS = {
     "afi": {"min_count": 40},
     "fault_tolerant": {"min_count": 300, "min_item_count": 200},
     "recover": {"min_count": 40, "drop_rate": 0.1, "add_rate": 0.01},
+    "rules": {"min_count": 40},
     "let_fp": {},
     "summarize": {},
 }
@@ -48,7 +49,7 @@ def test_the_limit_is_exact():
 
 
 def mine(miner, threads=2):
-    return spelled(getattr(frayed, miner)(frayed.read(SHOP), threads=threads, **MINERS[miner]))
+    return list(getattr(frayed, miner)(frayed.read(SHOP), threads=threads, **MINERS[miner]))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

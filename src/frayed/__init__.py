@@ -10,30 +10,46 @@ __version__ = "0.1.0"
 # Numba and Arrow take most of a second to load, so each name is imported on first use.
 _HOMES = {
     "Patterns": "model.patterns",
+    "Rules": "model.rules",
     "Transactions": "model.transactions",
     "ac_close": "mine.ac_close",
     "afi": "mine.afi",
-    "fault_tolerant": "mine.afi",
-    "recover": "mine.recover",
     "compare": "evaluate.compare",
+    "fault_tolerant": "mine.afi",
     "frequent": "mine.frequent",
     "inspect": "evaluate.overview",
     "let_fp": "mine.let_fp",
     "load": "io.saved",
     "match": "evaluate.match",
     "read": "io.read",
+    "recommend": "associate.recommend",
+    "recover": "mine.recover",
+    "rules": "associate.rules",
     "summarize": "mine.summarize",
     "validate": "evaluate.validate",
 }
-_SUBPACKAGES = ("synthetic",)
+_SUBPACKAGES = ("plot", "sklearn", "spark", "synthetic")
 
 __all__ = ["InputError", "TooManyPatterns", *_HOMES]
 
 if TYPE_CHECKING:
+    from frayed.associate.recommend import recommend as recommend
+    from frayed.associate.rules import rules as rules
+    from frayed.evaluate.compare import compare as compare
+    from frayed.evaluate.match import match as match
+    from frayed.evaluate.overview import inspect as inspect
+    from frayed.evaluate.validate import validate as validate
     from frayed.io.read import read as read
+    from frayed.io.saved import load as load
     from frayed.mine.ac_close import ac_close as ac_close
+    from frayed.mine.afi import afi as afi
+    from frayed.mine.afi import fault_tolerant as fault_tolerant
     from frayed.mine.frequent import frequent as frequent
+    from frayed.mine.let_fp import let_fp as let_fp
+    from frayed.mine.recover import recover as recover
+    from frayed.mine.summarize import summarize as summarize
     from frayed.model.patterns import Patterns as Patterns
+    from frayed.model.rules import Rules as Rules
     from frayed.model.transactions import Transactions as Transactions
 
 

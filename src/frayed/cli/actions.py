@@ -8,9 +8,9 @@ import pyarrow as pa
 
 import frayed
 from frayed.cli.commands import COMMANDS, QUEST_ONLY
-from frayed.cli.flags import READING, as_arguments
+from frayed.cli.flags import PRESENTING, READING, as_arguments
 from frayed.cli.output import Output
-from frayed.errors import InputError, check_choice, printable
+from frayed.errors import InputError, check_choice, counted, printable
 from frayed.io.saved import is_saved
 from frayed.model.transactions import Transactions
 
@@ -24,8 +24,8 @@ class Call:
     def options(self) -> dict[str, Any]:
         return self.among(COMMANDS[self.given["command"]].options)
 
-    def read(self) -> Transactions:
-        tx = frayed.read(self.given["files"], **self.among(READING))
+    def read(self, files: list[str] | None = None) -> Transactions:
+        tx = frayed.read(files or self.given["files"], **self.among(READING))
         self.output.say(f"Read {tx.title}")
         return tx
 
@@ -35,7 +35,30 @@ class Call:
 
 def mine(call: Call) -> None:
     miner = getattr(frayed, call.given["command"].replace("-", "_"))
-    call.output.give(miner(call.read(), **call.options))
+    tx = call.read()
+    call.output.present(miner(tx, **call.options), tx)
+
+
+def rules(call: Call) -> None:
+    first, *others = call.given["files"]
+    if not is_saved(first):
+        mine(call)
+    elif not others:
+        raise InputError("rules are counted in the data; name them after the saved patterns")
+    else:
+        patterns, tx = frayed.load(first), call.read(others)
+        call.output.present(frayed.rules(patterns, tx, **call.options), tx)
+
+
+def recommend(call: Call) -> None:
+    from frayed.associate.recommend import recommend_table
+
+    name = call.given["saved"]
+    source = frayed.load(name) if is_saved(name) else call.read([name])
+    table = recommend_table(source, tx := call.read(), **call.options)
+    n_served = int((table["rank"].to_numpy() == 1).sum())
+    title = f"{counted(len(table), 'recommendation')} for {n_served:,} of {len(tx):,} baskets"
+    call.output.give_table(title, table)
 
 
 def match(call: Call) -> None:
@@ -78,12 +101,12 @@ def generate(call: Call) -> None:
 def inspect(call: Call) -> None:
     first, *others = call.given["files"]
     if is_saved(first):
-        if others:
-            raise InputError("inspect takes one saved result at a time")
         result = frayed.load(first)
-        call.output.say(f"Made with {shlex.join(as_arguments(result.parameters))}")
-        call.output.give(result)
+        call.output.say(f"Made with {shlex.join(as_arguments(result.options))}")
+        call.output.present(result, call.read(others) if others else None)
         return
+    if strangers := list(call.among(PRESENTING)):
+        raise InputError(f"`{strangers[0]}` is for patterns and rules; run summarize with it")
     tx = frayed.read(call.given["files"], **call.among(READING))
     if call.among(("output", "format", "show")):
         call.output.give(tx)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from frayed import __version__
-from frayed.cli.flags import FLAGS, READING, WRITING, flag_of
+from frayed.cli.flags import FLAGS, PRESENTING, READING, WRITING, flag_of
 from frayed.errors import InputError
 
 
@@ -78,6 +78,25 @@ COMMANDS = {
             "threads": None,
         },
     ),
+    "rules": Command(
+        "association rules, from data or from saved patterns and their data",
+        "baskets.csv --min-support 1% --prune --sort lift",
+        _THRESHOLD
+        | {"min_confidence": 0.5, "min_lift": None, "max_consequent": 1}
+        | dict.fromkeys(("antecedent_contains", "consequent_contains"))
+        | dict.fromkeys(("antecedent_only", "consequent_only"))
+        | {"prune": False, "measures": None}
+        | {name: _SCOPE[name] for name in ("max_length", "exclude", "max_patterns", "threads")},
+        action="rules",
+        helps={"files": "the data, perhaps after saved patterns whose rules are wanted"},
+    ),
+    "recommend": Command(
+        "the items that each basket most likely lacks",
+        "past_baskets.csv open_baskets.csv --k 3",
+        {"k": 5, "threads": None},
+        action="recommend",
+        saved="rules or patterns written by --output FILE.parquet, or a file of past baskets",
+    ),
     "match": Command(
         "which rows match which patterns, and what they lack",
         "patterns.parquet new_baskets.csv --output matches.csv",
@@ -97,6 +116,7 @@ COMMANDS = {
         "orders.csv",
         {},
         action="inspect",
+        helps={"files": "the data, or a saved result and perhaps its data"},
     ),
     "generate": Command(
         "seeded random data, for tests and experiments",
@@ -124,7 +144,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, command in COMMANDS.items():
         inputs = (
-            "SHAPE" if name == "generate" else f"{'SAVED ' * bool(command.saved)}FILE [FILE ...]"
+            "SHAPE" if name == "generate" else f"{'SOURCE ' * bool(command.saved)}FILE [FILE ...]"
         )
         own = commands.add_parser(
             name,
@@ -136,16 +156,20 @@ def build_parser() -> argparse.ArgumentParser:
             allow_abbrev=False,
         )
         if command.saved:
-            own.add_argument("saved", metavar="SAVED", help=command.saved)
+            own.add_argument("saved", metavar="SOURCE", help=command.saved)
         _add_flags(own, command.options, command.helps)
         if name == "generate":
             own.add_argument("shape", metavar="SHAPE", nargs="?", help=FLAGS["shape"]["help"])
         else:
             own.add_argument(
-                "files", nargs="+", metavar="FILE", help="the data; - is standard input"
+                "files",
+                nargs="+",
+                metavar="FILE",
+                help=command.helps.get("files", "the data; - is standard input"),
             )
             _add_flags(own.add_argument_group("reading"), dict.fromkeys(READING), {})
-        _add_flags(own.add_argument_group("writing"), dict.fromkeys(WRITING), {})
+        writing = PRESENTING * (command.action in ("mine", "rules", "inspect")) + WRITING
+        _add_flags(own.add_argument_group("writing"), dict.fromkeys(writing), {})
     return parser
 
 

@@ -84,6 +84,16 @@ FLAGS: dict[str, dict[str, Any]] = {
     "correlation": _share("quest: share of a pattern taken from the one before (default: 0.5)"),
     "corruption": _share("quest: chance that a copy loses one more item (default: 0.5)"),
     "truth": _word("FILE", "planted: write the true patterns here"),
+    "min_confidence": _share("least share of the antecedent's rows that hold the consequent"),
+    "min_lift": _amount("least lift; above 1, the sides go together more than by chance"),
+    "max_consequent": _count("most items in a consequent"),
+    "antecedent_contains": _several("ITEM", "an item that the antecedent must contain"),
+    "consequent_contains": _several("ITEM", "an item that the consequent must contain"),
+    "antecedent_only": _several("ITEM", "the antecedent may only contain these"),
+    "consequent_only": _several("ITEM", "the consequent may only contain these"),
+    "prune": _switch("drop a rule if one with a shorter antecedent is as confident"),
+    "measures": _several("NAME", "another column, such as conviction, p_value, p_holm or all"),
+    "k": _count("items to recommend for each basket"),
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
     # Reading
@@ -110,6 +120,8 @@ FLAGS: dict[str, dict[str, Any]] = {
     "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
     # Writing
     "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),
+    "report": _word("FILE", "write an .html page to read and share"),
+    "sort": _word("COLUMN", "order by this numeric column, highest first, such as lift or length"),
     "format": _word("NAME", "table, csv, jsonl or spmf (default: table on a terminal, else csv)"),
     "show": _count("rows of the table to show (default: 20)"),
     "quiet": {"action": "store_true", "help": "do not say what was read and written"},
@@ -120,6 +132,7 @@ READING = (
     *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
 )
 WRITING = ("output", "format", "show", "quiet")
+PRESENTING = ("report", "sort")  # for patterns and rules
 
 
 def flag_of(keyword: str) -> str:

@@ -21,7 +21,7 @@ def main(arguments: Sequence[str]) -> int:
         from frayed.cli import actions, output
 
         action = getattr(actions, COMMANDS[given["command"]].action)
-        action(actions.Call(given, output.Output(given)))
+        action(actions.Call(given, output.Output(given, arguments)))
         sys.stdout.flush()
     except (InputError, TooManyPatterns) as failure:
         return _fail(with_flags(str(failure)))

@@ -1,6 +1,8 @@
 """Sends a result to a file, a terminal or a pipe. Everything else goes to standard error."""
 
+import shlex
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,8 @@ import pyarrow as pa
 
 from frayed.cli.flags import with_flags
 from frayed.errors import InputError, check_choice, printable
+from frayed.model.result import Result
+from frayed.model.transactions import Transactions
 from frayed.tables import display, export
 from frayed.tables.base import Table
 from frayed.tables.files import check_writable
@@ -18,18 +22,28 @@ from frayed.thresholds import whole_number
 class Output:
     """Checks the targets at once, so that no long search ends in a refusal."""
 
-    def __init__(self, given: dict[str, Any]) -> None:
+    def __init__(self, given: dict[str, Any], arguments: Sequence[str]) -> None:
+        self.report: str | None = given.get("report")
+        self.order: str | None = given.get("sort")
+        self.command = shlex.join(["frayed", *arguments])
         self.path: str | None = given.get("output")
         self.quiet = "quiet" in given
         self.shown = whole_number("show", given.get("show", display.SHOWN_ROWS), least=0)
         is_for_eyes = sys.stdout.isatty() or "show" in given
-        self.form = given.get("format", "table" if is_for_eyes else None if self.path else "csv")
+        self.form = given.get(
+            "format", "table" if is_for_eyes else None if self.path or self.report else "csv"
+        )
         self._unsaid: list[str] = []
         if self.form is not None:
             check_choice("format", self.form, ("table", "csv", "jsonl", "spmf"))
         if self.path is not None:
             export.format_of(self.path)
-            _check_target(self.path, given)
+        if self.report is not None:
+            from frayed.reporting.report import check_report
+
+            check_report(self.report)
+        for target in filter(None, (self.path, self.report)):
+            _check_target(target, given)
 
     def say(self, line: str) -> None:
         """A script sees these lines only after success, so that its error is one line."""
@@ -42,6 +56,13 @@ class Output:
             print(printable(line), file=sys.stderr)
         self._unsaid.clear()
 
+    def present(self, result: Result, tx: Transactions | None) -> None:
+        if self.order is not None:
+            result = result.sort(self.order)
+        if self.report is not None:
+            result.report(self.report, tx, command=self.command)
+        self.give(result)
+
     def give(self, result: Table) -> None:
         title = with_flags(result.title)
         if self.path is not None:
@@ -53,8 +74,8 @@ class Output:
             self.say(title)
             if self.form is not None:
                 result.write(sys.stdout.buffer, self.form)
-        if self.path is not None:
-            self.say(f"Wrote {self.path}")
+        for target in filter(None, (self.path, self.report)):
+            self.say(f"Wrote {target}")
         self.flush()
 
     def give_table(self, title: str, table: pa.Table) -> None:

@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 from frayed.errors import InputError
 from frayed.model.patterns import Patterns
 from frayed.model.result import FORMAT_VERSION, METADATA_KEY
+from frayed.model.rules import Rules
 from frayed.tables.files import FilePath
 
-_TYPES = {"Patterns": Patterns}
+_TYPES: dict[str, Any] = {"Patterns": Patterns, "Rules": Rules}
 _CURE = "make one with `save`, or with --output FILE.parquet"
 
 

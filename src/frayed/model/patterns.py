@@ -1,6 +1,6 @@
 """What every miner returns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.convert.baskets import from_lists
-from frayed.errors import InputError, counted
+from frayed.errors import InputError
 from frayed.labels import MISSING, as_text, recode, spell
 from frayed.model.result import Result
 from frayed.model.spmf import Piece
@@ -33,9 +33,9 @@ class Patterns(Result):
     """
 
     _rows: Rows
-    _columns: Mapping[str, Array]
     _presence: Array | None = None  # per entry of `_rows`
 
+    _noun = "pattern"
     _hidden = ("presence", "max_missing", "min_present", "priority")
 
     @staticmethod
@@ -59,9 +59,6 @@ class Patterns(Result):
             presence = pc.list_flatten(table["presence"]).to_numpy()
         return Patterns(_rows=rows, _columns=columns, _presence=presence, labels=labels, **about)
 
-    def __len__(self) -> int:
-        return self._rows.n_rows
-
     @property
     def lengths(self) -> Array:
         return self._rows.lengths
@@ -80,20 +77,21 @@ class Patterns(Result):
         codes[unknown] = len(known) + np.arange(len(unknown))
         return self._rows.rename(codes), pa.concat_arrays([known, own.take(unknown)])
 
+    @property
+    def presence(self) -> Array | None:
+        """For each item of each pattern, in a row, the share of its rows that hold it, if known."""
+        return None if self._presence is None else self._presence.copy()
+
     def column(self, name: str, default: float | None = None) -> Array:
-        """A copy of one numeric column. `default` stands in where the miner gives none."""
-        if name not in self._columns and default is not None:
-            return np.full(len(self), default)
-        if name not in self._columns:
-            raise InputError(f"no column {name!r}; there are {', '.join(self._columns)}")
-        return self._columns[name].copy()
+        if name == "support":
+            return self._columns["count"] / max(1, self.n_rows)
+        return self.lengths if name == "length" else super().column(name, default)
 
     def to_arrow(self) -> pa.Table:
-        counts = self._columns["count"]
         columns = {
             "items": spell(self._rows, self.labels),
-            "count": counts,
-            "support": counts / max(1, self.n_rows),
+            "count": self._columns["count"],
+            "support": self.column("support"),
             **self._columns,
         }
         if self._presence is not None:
@@ -119,13 +117,6 @@ class Patterns(Result):
             presence = presence[self._rows.entries_of(np.arange(len(self))[chosen])]
         columns = {name: values[chosen] for name, values in self._columns.items()}
         return replace(self, _rows=self._rows.take(chosen), _columns=columns, _presence=presence)
-
-    @property
-    def title(self) -> str:
-        title = f"{counted(len(self), 'pattern')} from {self.miner}"
-        if self.n_rows:
-            title += f" in {counted(self.n_rows, 'row')}"
-        return f"{title}: {self.hint}" if self.hint else title
 
 
 def check_patterns(value: object) -> Patterns:

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, ClassVar, Self
 
+import numpy as np
 import pyarrow as pa
 
-from frayed.errors import InputError
+from frayed.errors import InputError, counted
 from frayed.model.spmf import Piece, write_spmf
+from frayed.rows import Array
 from frayed.tables import export
 from frayed.tables.base import Table
 from frayed.tables.files import FilePath
@@ -22,6 +24,8 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(Table):
+    _noun: ClassVar[str]
+    _columns: Mapping[str, Array]
     labels: pa.Array
     n_rows: int  # of the data that were mined
     miner: str
@@ -31,6 +35,42 @@ class Result(Table):
     @property
     def parameters(self) -> Mapping[str, Any]:
         return MappingProxyType(self._parameters)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The parameters that would make this result again, without those derived from them."""
+        shares = {name for name in self._parameters if name.endswith("support")}
+        derived = {"n_tests", *(name.replace("support", "count") for name in shares)}
+        return {name: value for name, value in self._parameters.items() if name not in derived}
+
+    def __len__(self) -> int:
+        return len(self._columns["count"])
+
+    @property
+    def title(self) -> str:
+        title = counted(len(self), self._noun) + f" from {self.miner}" * (self.miner != "rules")
+        if self.n_rows:
+            title += f" in {counted(self.n_rows, 'row')}"
+        return f"{title}: {self.hint}" if self.hint else title
+
+    def column(self, name: str, default: float | None = None) -> Array:
+        """A copy of one numeric column. `default` stands in where the miner gives none."""
+        if name not in self._columns and default is not None:
+            return np.full(len(self), default)
+        if name not in self._columns:
+            raise InputError(f"no column {name!r}; there are {', '.join(self._columns)}")
+        return self._columns[name].copy()
+
+    def sort(self, column: str, *, descending: bool = True) -> Self:
+        """In the order of a numeric column, highest first."""
+        values = self.column(column)
+        return self.take(np.argsort(-values if descending else values, kind="stable"))
+
+    def report(self, path: FilePath, data: Any = None, *, command: str | None = None) -> None:
+        """Writes one web page that works offline. With the data it also has their pictures."""
+        from frayed.reporting.report import write_report
+
+        write_report(self, path, data, command)
 
     def save(self, path: FilePath) -> None:
         """Writes a Parquet file from which `frayed.load` restores everything."""

@@ -1,0 +1,1 @@
+"""Puts patterns to work: association rules and recommendations."""

@@ -1,0 +1,117 @@
+"""The items that baskets most likely lack."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.associate.rules import rules
+from frayed.engine.offers import Offers, rank_offers
+from frayed.engine.profile import differences
+from frayed.errors import InputError
+from frayed.labels import spell
+from frayed.mine.frequent import frequent
+from frayed.mine.scope import minable
+from frayed.model.patterns import Patterns
+from frayed.model.rules import Rules
+from frayed.model.transactions import Data, Transactions, as_transactions
+from frayed.parallel import Job
+from frayed.rows import Rows, descending, offsets_of
+from frayed.tables.export import to_polars
+from frayed.thresholds import whole_number
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MAX_RECOMMENDATIONS = 200_000_000
+# Learning from past baskets: a confidence from fewer rows is mostly luck.
+_LEAST_COUNT, _MOST_ITEMSETS, _LONGEST = 20, 500_000, 3
+
+
+def recommend(
+    source: Rules | Patterns | Data, baskets: Data, *, k: int = 5, threads: int | None = None
+) -> "pl.DataFrame":
+    """Up to `k` lines a basket: `row_id`, `rank`, `item`, `score`, `because`, `source`.
+
+    From `Rules`, an item scores the highest confidence among the rules that apply. From
+    `Patterns`, it scores the share of a pattern that the basket holds, times its presence in
+    that pattern. `source` is the position of that rule or pattern, and `because` the basket's
+    items in it. From past baskets, short rules are learnt first, and popular items compete
+    with them at their support.
+
+    >>> past = [["tea", "jam"]] * 3 + [["tea"], ["egg"]]
+    >>> recommend(rules(past, min_count=2), {"ann": ["tea"]}).rows()
+    [('ann', 1, 'jam', 0.75, ['tea'], 0)]
+    """
+    return to_polars(recommend_table(source, baskets, k=k, threads=threads))
+
+
+def recommend_table(
+    source: Rules | Patterns | Data, baskets: Data, *, k: int = 5, threads: int | None = None
+) -> pa.Table:
+    k, tx = whole_number("k", k), as_transactions(baskets)
+    known = source if isinstance(source, Rules | Patterns) else minable(source)
+    n_items = len(known.labels)
+    k = max(1, min(k, n_items))
+    if k * len(tx) > MAX_RECOMMENDATIONS:
+        raise InputError(
+            f"that may give over {MAX_RECOMMENDATIONS:,} lines; lower `k`, or split the baskets"
+        )
+    rows = tx.coded(known.labels)
+    if isinstance(known, Transactions):
+        # A popular item's condition is one more item, which every basket holds.
+        offers, n_items = _learnt_offers(known, threads), n_items + 1
+        rows = Rows(
+            offsets_of(rows.lengths + 1), np.insert(rows.items, rows.offsets[1:], n_items - 1)
+        )
+    else:
+        offers = _offers_of(known)
+    with Job("recommend", threads) as job:
+        found = rank_offers(job, offers, rows, n_items, k)
+        because = offers.conditions.take(found.sources)
+        if not offers.needs_all:
+            missing, _ = differences(job, rows, offers.conditions, found.rows, found.sources)
+            because = because.keep(~missing.holds(because))
+    is_learnt = isinstance(known, Transactions)
+    return pa.table(
+        {
+            "row_id": tx.row_ids.take(found.rows),
+            "rank": found.ranks,
+            "item": known.labels.take(found.items),
+            "score": found.scores,
+            "because": spell(because.keep(because.items < len(known.labels)), known.labels),
+            **({} if is_learnt else {"source": found.sources}),
+        }
+    )
+
+
+def _offers_of(source: Rules | Patterns) -> Offers:
+    if isinstance(source, Patterns):
+        presence = (
+            np.ones(len(source.coded().items)) if source.presence is None else source.presence
+        )
+        return Offers(source.coded(), False, source.coded(), presence)
+    antecedents, consequents = source.coded()
+    weights = np.repeat(source.column("confidence"), consequents.lengths)
+    return Offers(antecedents, True, consequents, weights)
+
+
+def _learnt_offers(past: Transactions, threads: int | None) -> Offers:
+    count = min(_LEAST_COUNT, 1 + len(past) // 100)
+    top = frequent(
+        past, min_count=count, top_k=_MOST_ITEMSETS, max_length=_LONGEST, threads=threads
+    )
+    if len(top) == _MOST_ITEMSETS:
+        count = top[-1].count + 1
+    learnt = _offers_of(
+        rules(past, min_count=count, min_confidence=0, max_length=_LONGEST, threads=threads)
+    )
+    counts = past.item_counts
+    popular = descending(counts)[: np.count_nonzero(counts)]
+    ones = np.ones(len(popular), np.int64)
+    return Offers(
+        Rows.stack([Rows.from_lengths(ones, ones * past.n_items), learnt.conditions]),
+        True,
+        Rows.stack([Rows.from_lengths(ones, popular), learnt.items]),
+        np.append(counts[popular] / len(past), learnt.weights),
+    )

@@ -1,0 +1,165 @@
+"""Association rules, always on exact counts."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from frayed.engine.exact import LimitPassed, rank_items
+from frayed.engine.lattice import Lattice
+from frayed.engine.rules import Linked, Recounted, RuleArrays, split_itemsets, without_redundant
+from frayed.engine.weighted import count_items, distinct
+from frayed.errors import InputError
+from frayed.mine import advice
+from frayed.mine.scope import MAX_PATTERNS, Scope, codes_of, minable
+from frayed.model.patterns import Patterns
+from frayed.model.result import plain_parameters
+from frayed.model.rules import COUNTS, Rules, measure_names
+from frayed.model.transactions import Data, Transactions
+from frayed.parallel import Job
+from frayed.rows import Array, Rows
+from frayed.thresholds import minimum_count, positive, share, whole_number
+
+
+def rules(
+    source: Data | Patterns,
+    data: Data | None = None,
+    *,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    min_confidence: float = 0.5,
+    min_lift: float | None = None,
+    max_consequent: int = 1,
+    antecedent_contains: Any = None,
+    consequent_contains: Any = None,
+    antecedent_only: Any = None,
+    consequent_only: Any = None,
+    prune: bool = False,
+    measures: str | Iterable[str] | None = None,
+    max_length: int | None = None,
+    exclude: Any = None,
+    max_patterns: int = MAX_PATTERNS,
+    threads: int | None = None,
+) -> Rules:
+    """The rules in data, `rules(data, min_support=...)`, or of patterns, `rules(patterns, data)`.
+
+    Each frequent itemset, or each given pattern, is split into its two sides. A side must hold
+    all items of its `_contains`, and may hold only those of its `_only`. `prune` drops a rule
+    if one with a shorter antecedent is at least as confident. `measures` names more columns.
+
+    >>> baskets = [["tea", "jam"]] * 3 + [["tea"]] + [["egg"]] * 6
+    >>> [(r.antecedent, r.consequent, r.confidence) for r in rules(baskets, min_count=2)]
+    [(['tea'], ['jam'], 0.75), (['jam'], ['tea'], 1.0)]
+    """
+    patterns = source if isinstance(source, Patterns) else None
+    if (patterns is None) != (data is None):
+        raise InputError("rules take either data alone, or patterns and then the data to count in")
+    tx = minable(source if data is None else data)
+    has_threshold = patterns is None or (min_support, min_count) != (None, None)
+    count = minimum_count(len(tx), min_support, min_count) if has_threshold else 1
+    confidence, names = share("min_confidence", min_confidence), measure_names(measures)
+    least_lift = 0 if min_lift is None else positive("min_lift", min_lift)
+    longest = None if max_length is None else whole_number("max_length", max_length, least=2)
+    scope = Scope.of(tx.labels, 1, longest, None, exclude, max_patterns)
+    sides = (
+        _Side("antecedent", tx, antecedent_contains, antecedent_only),
+        _Side("consequent", tx, consequent_contains, consequent_only),
+    )
+    if len(sides[1].required) > whole_number("max_consequent", max_consequent):
+        raise InputError("`consequent_contains` names more items than `max_consequent` allows")
+    is_usable = scope.usable(sides[0].is_allowed | sides[1].is_allowed)
+    with Job("rules", threads) as job:
+        try:
+            itemsets = _itemsets(job, tx, patterns, is_usable, count, scope)
+            found = split_itemsets(
+                itemsets, np.flatnonzero(itemsets.counts >= count), confidence, max_consequent,
+                sides[1].is_allowed, scope.limit,
+            )  # fmt: skip
+        except LimitPassed:
+            cures = ["lower `max_consequent`"] * (max_consequent > 1)
+            raise advice.too_many(scope, count, tx.lengths, *cures) from None
+    n_confident = found.counts.shape[1]
+    is_kept = sides[0].admits(found.antecedents) & sides[1].admits(found.consequents)
+    if least_lift:
+        is_kept &= found.counts[0] * len(tx) / (found.counts[1] * found.counts[2]) >= least_lift
+    if not is_kept.all():
+        found = found.take(np.flatnonzero(is_kept))
+    if prune:
+        found = without_redundant(found, tx.n_items)
+    parameters = plain_parameters(
+        min_support=min_support,
+        min_count=count,
+        min_confidence=min_confidence,
+        min_lift=min_lift,
+        max_consequent=max_consequent,
+        prune=bool(prune),
+        **sides[0].parameters,
+        **sides[1].parameters,
+        **scope.parameters,
+        n_tests=found.n_tests,
+    )
+    result = Rules(
+        _antecedents=found.antecedents,
+        _consequents=found.consequents,
+        _columns=dict(zip(COUNTS, found.counts, strict=True)),
+        labels=tx.labels,
+        n_rows=len(tx),
+        miner="rules",
+        _parameters=parameters,
+        hint=_hint(found, n_confident, count),
+    )
+    return result.with_measures(*names) if names else result
+
+
+class _Side:
+    """What one side of a rule must contain, and what it may."""
+
+    def __init__(self, name: str, tx: Transactions, contains: Any, only: Any) -> None:
+        self.required = codes_of(f"{name}_contains", contains, tx.labels)
+        allowed = codes_of(f"{name}_only", only, tx.labels)
+        self.is_allowed = np.full(tx.n_items, only is None)
+        self.is_allowed[allowed] = True
+        if not self.is_allowed[self.required].all():
+            raise InputError(f"`{name}_only` must allow the items of `{name}_contains`")
+        self.parameters: dict[str, Any] = {
+            f"{name}_contains": tx.labels.take(self.required).to_pylist() or None,
+            f"{name}_only": None if only is None else tx.labels.take(allowed).to_pylist(),
+        }
+
+    def admits(self, rows: Rows) -> Array:
+        is_admitted = np.ones(rows.n_rows, bool)
+        if len(self.required):
+            is_admitted &= rows.sums(np.isin(rows.items, self.required)) == len(self.required)
+        if not self.is_allowed.all():
+            is_admitted &= rows.sums(~self.is_allowed[rows.items]) == 0
+        return is_admitted
+
+
+def _itemsets(
+    job: Job, tx: Transactions, given: Patterns | None, is_usable: Array, count: int, scope: Scope
+) -> Linked | Recounted:
+    if given is None:
+        item_counts = count_items(job, tx.coded(), tx.n_items)
+        ranked = rank_items(item_counts * is_usable, count)
+        lattice = Lattice.mine(
+            job, tx.coded(), item_counts, ranked, count, scope.max_length, scope.limit
+        )
+        return Linked(job, lattice)
+    itemsets, labels = given.beside(tx)
+    is_usable = np.pad(is_usable, (0, len(labels) - tx.n_items))
+    is_kept = (itemsets.sums(~is_usable[itemsets.items]) == 0) & (
+        itemsets.lengths <= scope.max_length
+    )
+    return Recounted(
+        job, tx.coded(), distinct(itemsets.take(np.flatnonzero(is_kept)), tx.n_items), tx.n_items
+    )
+
+
+def _hint(found: RuleArrays, n_confident: int, count: int) -> str:
+    if found.counts.shape[1]:
+        return ""
+    if n_confident:
+        return f"{n_confident:,} are confident enough, but fail the other options"
+    if found.n_tests:
+        return "none is confident enough; lower `min_confidence`"
+    return f"no itemset to split is whole in {count:,} or more rows; lower the threshold"

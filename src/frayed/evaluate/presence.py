@@ -1,0 +1,31 @@
+"""How often each item of a pattern is present in the pattern's rows."""
+
+import numpy as np
+
+from frayed.errors import InputError
+from frayed.evaluate.membership import membership
+from frayed.kernels.members import count_held
+from frayed.model.patterns import Patterns
+from frayed.model.transactions import Transactions
+from frayed.parallel import Job
+from frayed.rows import Array
+
+_PAIRS_AT_ONCE = 1 << 23
+
+
+def presence_of(patterns: Patterns, tx: Transactions | None) -> Array:
+    """A share per item of each pattern, in a row. The data are needed only if it is not known."""
+    if patterns.presence is not None:
+        return patterns.presence
+    if not patterns.column("max_missing", default=0).any():
+        return np.ones(len(patterns.coded().items))
+    if tx is None:
+        raise InputError(f"pass the data too: {patterns.miner} does not keep each item's presence")
+    held, counts = np.zeros(len(patterns.coded().items), np.int64), np.zeros(len(patterns))
+    with Job("presence") as job:
+        for part in tx.parts(max(1, _PAIRS_AT_ONCE // len(patterns))):
+            found = membership(job, patterns, part)
+            rows, ones = part.coded(patterns.labels), np.ones(len(part), np.uint32)
+            count_held(rows, ones, patterns.coded(), found.rows, found.patterns, held)
+            counts += np.bincount(found.patterns, minlength=len(patterns))
+    return held / np.maximum(counts, 1)[patterns.coded().row_of_entry]

@@ -1,0 +1,115 @@
+"""Pictures with a line per item of each pattern."""
+
+from typing import Any
+
+import numpy as np
+
+from frayed.errors import InputError
+from frayed.evaluate.membership import membership
+from frayed.evaluate.presence import presence_of
+from frayed.mine.scope import minable
+from frayed.model.patterns import Patterns, check_patterns
+from frayed.model.transactions import Data
+from frayed.parallel import Job
+from frayed.plot.canvas import AS_TEXT, ELSEWHERE, FAINT, HELD, MISSING, Picture, plain, short
+from frayed.rows import Array
+from frayed.thresholds import whole_number
+
+_MOST_LINES = 90
+_ROWS_A_BLOCK = 40
+_ROWS_MATCHED = 200_000
+_LINE_INCHES = 0.15
+
+
+def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
+    """Items against a sample of each pattern's rows, so that patterns show as frayed blocks."""
+    from matplotlib.colors import ListedColormap
+    from matplotlib.patches import Patch
+
+    chosen, tx, rng = _choose(patterns, n_patterns), minable(data), np.random.default_rng(0)
+    if len(tx) > _ROWS_MATCHED:
+        tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
+    shown = patterns.take(chosen)
+    # Where patterns compete for rows, all of them decide which rows are whose.
+    compete = patterns.presence is not None
+    with Job("plotting") as job:
+        found = membership(job, patterns if compete else shown, tx)
+    groups = [found.rows[found.patterns == p] for p in (chosen if compete else range(len(shown)))]
+    groups.append(np.setdiff1d(np.arange(len(tx)), np.concatenate(groups)))
+    itemsets = shown.coded()
+    items = itemsets.items[:_MOST_LINES]
+    cells = np.zeros((len(items), len(groups), _ROWS_A_BLOCK + 2), np.uint8)
+    for number, group in enumerate(groups):
+        sample = rng.choice(group, min(len(group), _ROWS_A_BLOCK), replace=False)
+        rows = tx.take(sample).coded(patterns.labels)
+        is_held = np.zeros((len(items), len(sample)), bool)
+        lines, entries = np.nonzero(items[:, None] == rows.items)
+        is_held[lines, rows.row_of_entry[entries]] = True
+        is_own = itemsets.row_of_entry[: len(items), None] == number
+        order = np.argsort(-np.sum(is_held & is_own, axis=0), kind="stable")
+        cells[:, number, 1 : 1 + len(sample)] = (is_held + 2 * is_own)[:, order]
+
+    picture, axes = _item_lines(patterns, chosen, extra_inches=0.4)
+    colours = ListedColormap(["white", ELSEWHERE, MISSING, HELD])
+    extent = (-0.5, len(groups) - 0.5, len(items) - 0.5, -0.5)
+    axes.imshow(
+        cells.reshape(len(items), -1), colours, vmin=0, vmax=3, aspect="auto", extent=extent,
+        interpolation="none",
+    )  # fmt: skip
+    axes.set_xticks(range(len(groups)), [*(f"#{place}" for place in chosen), "other"])
+    axes.set_xlabel(
+        f"Up to {_ROWS_A_BLOCK} sampled rows of each pattern, a stripe each", fontsize=8
+    )
+    meanings = {
+        HELD: "in the pattern, present",
+        MISSING: "in the pattern, missing",
+        ELSEWHERE: "also present",
+    }
+    keys = [Patch(color=colour, label=meaning) for colour, meaning in meanings.items()]
+    picture.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
+    return picture
+
+
+def presence(patterns: Patterns, data: Data | None = None, *, n_patterns: int = 12) -> Picture:
+    """A bar per item of each pattern: the share of the pattern's rows that hold it."""
+    chosen = _choose(patterns, n_patterns)
+    shown = patterns.take(chosen)
+    shares = presence_of(shown, None if data is None else minable(data))[:_MOST_LINES]
+    picture, axes = _item_lines(patterns, chosen)
+    axes.barh(range(len(shares)), 100, color=MISSING)
+    axes.barh(range(len(shares)), 100 * shares, color=HELD)
+    axes.set(xlim=(0, 100), ylim=(len(shares) - 0.5, -0.5))
+    axes.set_xlabel("Rows of the pattern that hold the item (%)", fontsize=8)
+    return picture
+
+
+def _choose(patterns: Patterns, n_patterns: int) -> Array:
+    """The first patterns that fit on a page, passing over single items if there are others."""
+    lengths = check_patterns(patterns).lengths
+    if len(lengths) == 0:
+        raise InputError("there are no patterns to plot")
+    chosen = np.flatnonzero(lengths >= min(2, lengths.max()))
+    chosen = chosen[: whole_number("n_patterns", n_patterns)]
+    return chosen[: max(1, np.searchsorted(np.cumsum(lengths[chosen]), _MOST_LINES, "right"))]
+
+
+def _item_lines(patterns: Patterns, chosen: Array, extra_inches: float = 0) -> tuple[Picture, Any]:
+    itemsets = patterns.coded().take(chosen)
+    names = patterns.labels.take(itemsets.items[:_MOST_LINES]).to_pylist()
+    picture = Picture(9, 1.1 + extra_inches + _LINE_INCHES * max(len(names), 6))
+    axes = picture.subplots()
+    plain(axes)
+    axes.set_yticks(range(len(names)), map(short, names), **AS_TEXT)
+    axes.tick_params(length=0)
+    bounds, counts = np.minimum(itemsets.offsets, _MOST_LINES) - 0.5, patterns.column("count")
+    for bound in bounds[1:-1]:
+        axes.axhline(bound, color=FAINT, linewidth=1.5)
+    notes = axes.secondary_yaxis("right")
+    labels = [f"#{p}" + f": {counts[p]:,} rows" * (patterns.n_rows > 0) for p in chosen]
+    notes.set_yticks((bounds[1:] + bounds[:-1]) / 2, labels, fontsize=8)
+    notes.tick_params(length=0)
+    title = f"{len(chosen):,} of {len(patterns):,} patterns"
+    if len(names) < len(itemsets.items):
+        title += f", and {len(names)} of its {len(itemsets.items):,} items"
+    axes.set_title(title, loc="left", fontsize=9)
+    return picture, axes

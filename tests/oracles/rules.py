@@ -1,0 +1,36 @@
+"""Rules and recommendations by brute force. A rule is a pair of frozensets."""
+
+from fractions import Fraction
+from itertools import combinations
+
+from oracles.itemsets import exact_count
+
+
+def rules(rows, itemsets, min_count, min_confidence, max_consequent=1):
+    """Each rule's confidence."""
+    found = {}
+    for itemset in itemsets:
+        count = exact_count(rows, itemset)
+        for size in range(1, min(max_consequent + 1, len(itemset)) if count >= min_count else 0):
+            for consequent in map(frozenset, combinations(itemset, size)):
+                confidence = Fraction(count, exact_count(rows, itemset - consequent))
+                if confidence >= min_confidence:
+                    found[itemset - consequent, consequent] = confidence
+    return found
+
+
+def pruned(found):
+    return {
+        (left, right): confidence
+        for (left, right), confidence in found.items()
+        if not any(a < left and c == right and v >= confidence for (a, c), v in found.items())
+    }
+
+
+def best_scores(offers, basket):
+    """The best score of each missing item among (item, score) pairs."""
+    best = {}
+    for item, score in offers:
+        if item not in basket and score > best.get(item, 0):
+            best[item] = score
+    return best
