@@ -48,7 +48,7 @@ def run_rusket(name, count):
     matrix, labels = sparse_matrix(tx, np.uint8), tx.labels.to_numpy()
 
     def mine():
-        itemsets = rusket.eclat(matrix, min_support=(count - 0.5) / len(tx))
+        itemsets = rusket.fpgrowth(matrix, min_support=(count - 0.5) / len(tx))
         return rusket.association_rules(
             itemsets, len(tx), metric="confidence", min_threshold=CONFIDENCE - 1e-9,
             return_metrics=["support", "confidence", "lift"],
@@ -64,9 +64,9 @@ def speed():
     row = table(
         "Data to rules", "Data", "Count", "Rules", "frayed", "pyfim", "rusket", "Ratio", "Agree"
     )
-    for name, count in [("retail", 18), ("mushroom", 1625), ("T10I4D100K", 50), ("chess", 2400)]:
+    for name, count in [("retail", 18), ("mushroom", 1625), ("bms1", 45), ("chess", 2700)]:
         ours, answer = run_frayed(name, count)
-        runs = [isolated(run, name, count, timeout=90) for run in (run_pyfim, run_rusket)]
+        runs = [isolated(run, name, count, timeout=40) for run in (run_pyfim, run_rusket)]
         ended = [run[0] for run in runs if run]
         agree = "yes" if all(theirs == answer for _, theirs in ended) else "NO"
         times = (run[0][0] if run else "too slow" for run in runs)

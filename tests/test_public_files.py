@@ -46,3 +46,9 @@ def test_both_groceries_files_hold_the_same_rows():
     # The two copies spell one label differently.
     wide = [[x.replace("potted", "pot") for x in row] for row in shared("groceries_wide.csv.gz")]
     assert list(map(sorted, wide)) == list(shared("groceries.csv"))
+
+
+def test_a_log_gives_visit_patterns_with_no_options():
+    found = frayed.summarize(shared("nasa_access.log.gz"))
+    assert 5 <= len(found) <= 30
+    assert any(all("/apollo" in page for page in pattern.items) for pattern in found)

@@ -136,3 +136,12 @@ def test_compare_follows_its_definitions():
             result.exact / len(truth),
         )
         assert result.f1 == pytest.approx(2 / (1 / result.precision + 1 / result.recall))
+
+
+def test_a_few_huge_rows_do_not_drown_out_a_pattern():
+    rng = random.Random(0)
+    rows = [rng.sample(range(1000), rng.randint(1, 8)) for _ in range(1200)]
+    rows += [rng.sample(range(1000), 600) for _ in range(80)]
+    assert len(frayed.summarize(rows)) == 0
+    rows += [[1, 2, 3, *rng.sample(range(1000), 2)] for _ in range(15)]
+    assert [pattern.items for pattern in frayed.summarize(rows)] == [[1, 2, 3]]

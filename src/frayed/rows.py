@@ -41,6 +41,13 @@ class Rows(NamedTuple):
         return Rows(offsets_of(lengths), np.require(items, np.uint32, ["C", "W"]))
 
     @staticmethod
+    def from_lines(lines: Array) -> "Rows":
+        """Rows of one length, from a matrix whose lines may be in any order."""
+        n_rows, length = lines.shape
+        ordered = np.sort(lines, axis=1) if length > 1 else lines
+        return Rows(np.arange(n_rows + 1) * length, ordered.astype(np.uint32, order="C").ravel())
+
+    @staticmethod
     def from_pairs(row: Array, item: Array, n_rows: int) -> "Rows":
         """Rows from (row, item) pairs in any order, without repeats and negative codes."""
         check_size(n_rows, len(item))
@@ -66,8 +73,13 @@ class Rows(NamedTuple):
     @staticmethod
     def stack(parts: Sequence["Rows"]) -> "Rows":
         parts = parts or [NO_ROWS]
-        lengths = np.concatenate([part.lengths for part in parts])
-        return Rows.from_lengths(lengths, np.concatenate([part.items for part in parts]))
+        if len(parts) == 1:
+            return parts[0]
+        offsets, at = np.zeros(1 + sum(part.n_rows for part in parts), np.int64), 0
+        for part in parts:
+            np.add(part.offsets[1:], offsets[at], out=offsets[at + 1 : at + 1 + part.n_rows])
+            at += part.n_rows
+        return Rows(offsets, np.concatenate([part.items for part in parts]))
 
     def keys(self) -> Array:
         """One rising integer per entry, for set operations on whole tables."""
@@ -88,8 +100,11 @@ class Rows(NamedTuple):
     def take(self, chosen: Array | slice) -> "Rows":
         if isinstance(chosen, slice):
             return self.between(chosen.start, chosen.stop)
-        lengths = self.offsets[chosen + 1] - self.offsets[chosen]
-        return Rows.from_lengths(lengths, self.items[self.entries_of(chosen)])
+        starts = self.offsets[chosen]
+        return self.spans(starts, self.offsets[chosen + 1] - starts)
+
+    def spans(self, starts: Array, lengths: Array) -> "Rows":
+        return Rows.from_lengths(lengths, self.items[spread(starts, lengths)])
 
     def keep(self, entries: Array) -> "Rows":
         """The same rows with only the entries that a mask marks."""
@@ -98,6 +113,10 @@ class Rows(NamedTuple):
     def sums(self, values: Array) -> Array:
         """Per row, the sum of one integer per entry."""
         return np.diff(offsets_of(values)[self.offsets])
+
+    def holding(self, items: Array) -> Array:
+        """The positions of the rows that hold all of some distinct items."""
+        return np.flatnonzero(self.sums(np.isin(self.items, items)) == len(items))
 
     def transposed(self, n_items: int) -> "Rows":
         """The rows that hold each item."""

@@ -8,6 +8,7 @@ import numpy as np
 import frayed
 from frayed.errors import check_choice, missing_extra
 from frayed.evaluate.membership import membership
+from frayed.mine import MINERS
 from frayed.model.patterns import Patterns
 from frayed.model.transactions import Data, Transactions, as_transactions
 from frayed.parallel import Job
@@ -18,8 +19,6 @@ try:
     from sklearn.utils.validation import check_is_fitted
 except ImportError:
     raise missing_extra("frayed.sklearn", "sklearn") from None
-
-MINERS = ("summarize", "let_fp", "frequent", "ac_close", "afi", "fault_tolerant", "recover")
 
 
 class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]

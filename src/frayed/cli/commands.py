@@ -29,6 +29,9 @@ _SCOPE = {
 }
 _ERRORS = {"row_error": 0.2, "column_error": 0.2, "keep_exact": True}
 QUEST_ONLY = ("mean_length", "pattern_length", "correlation", "corruption")
+ON_SPARK = {"match": ["spark"]} | {
+    name: ["spark", "by"] for name in ("summarize", "frequent", "ac-close")
+}
 
 COMMANDS = {
     "summarize": Command(
@@ -167,6 +170,7 @@ def build_parser() -> argparse.ArgumentParser:
                 metavar="FILE",
                 help=command.helps.get("files", "the data; - is standard input"),
             )
+            _add_flags(own, dict.fromkeys(ON_SPARK.get(name, ())), {})
             _add_flags(own.add_argument_group("reading"), dict.fromkeys(READING), {})
         writing = PRESENTING * (command.action in ("mine", "rules", "inspect")) + WRITING
         _add_flags(own.add_argument_group("writing"), dict.fromkeys(writing), {})

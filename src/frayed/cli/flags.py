@@ -118,6 +118,8 @@ FLAGS: dict[str, dict[str, Any]] = {
     ),
     "gap": _amount("weblog: idle minutes that end a visit (default: 30)"),
     "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
+    "spark": _word("MASTER", "run on Spark, such as 'local[*]' or yarn, from Parquet or CSV"),
+    "by": _several("COLUMN", "with --spark: mine each group of rows apart, such as each store"),
     # Writing
     "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),
     "report": _word("FILE", "write an .html page to read and share"),

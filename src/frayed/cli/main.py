@@ -21,6 +21,8 @@ def main(arguments: Sequence[str]) -> int:
         from frayed.cli import actions, output
 
         action = getattr(actions, COMMANDS[given["command"]].action)
+        if given.keys() & {"spark", "by"}:
+            from frayed.cli.cluster import run_on_spark as action
         action(actions.Call(given, output.Output(given, arguments)))
         sys.stdout.flush()
     except (InputError, TooManyPatterns) as failure:
@@ -50,7 +52,8 @@ class _Absent:
 
 def run() -> NoReturn:
     compile_notice.always = True
-    sys.meta_path.insert(0, _Absent)
+    if not any(word.startswith("--spark") for word in sys.argv):
+        sys.meta_path.insert(0, _Absent)
     try:
         status = main(sys.argv[1:])
     except KeyboardInterrupt:

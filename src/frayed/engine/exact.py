@@ -16,6 +16,7 @@ MODES = {"all": search.ALL, "closed": search.CLOSED, "maximal": search.MAXIMAL}
 # The sizes that a thread's arrays start with. Pages that stay untouched cost nothing.
 FIRST_RECORDS = 1 << 24
 FIRST_WORKSPACE = 1 << 18
+_WORTH_THREADS = 1 << 20  # numbers to pass over
 
 
 class LimitPassed(Exception):
@@ -44,6 +45,20 @@ class Itemsets(NamedTuple):
 NO_ITEMSETS = Itemsets(NO_ROWS, np.zeros(0, np.int64))
 
 
+class Counted(NamedTuple):
+    """Rows to search. For a part of a search, they are only the rows that hold its `own` items."""
+
+    rows: Rows
+    item_counts: Array  # in the whole data, and zero for the items to leave out
+    n_rows: int  # of the whole data
+    weights: Array | None = None
+    own: Array | None = None  # a mask: the part finds the itemsets whose rarest item is its own
+    is_first: bool = True  # one part also gives the itemsets that are in every row
+
+    def branches(self, ranked: Array) -> Array:
+        return np.arange(len(ranked)) if self.own is None else np.flatnonzero(self.own[ranked])
+
+
 class Root:
     """The data under the frequent items, in the form that the search is quickest on.
 
@@ -51,10 +66,12 @@ class Root:
     `members` are in every itemset's record, coded as in `kernels.records`.
     """
 
-    def __init__(
-        self, job: Job, rows: Rows, item_counts: Array, goal: Goal, ranked: Array, members: Array
-    ) -> None:
-        merged = merge_under(job, rows, len(item_counts), ranked)
+    def __init__(self, job: Job, data: Counted, goal: Goal, ranked: Array, members: Array) -> None:
+        item_counts, self.branches = data.item_counts, data.branches(ranked)
+        if data.weights is None:
+            merged = merge_under(job, data.rows, len(item_counts), ranked)
+        else:
+            merged = WeightedRows(data.rows, len(item_counts), items=ranked, weights=data.weights)
         names = np.arange(len(ranked)) if goal.mode == search.TREE else ranked
         self.n_items = n_items = len(ranked)
         self.table, self.bits, self.words = merged.table, np.zeros(0, np.int64), 0
@@ -92,14 +109,11 @@ class Root:
         )  # fmt: skip
 
 
-def search_records(
-    job: Job, root: Root, goal: Goal, branches: Array | None = None, held: int = 0
-) -> tuple[Array, Array]:
+def search_records(job: Job, root: Root, goal: Goal, held: int = 0) -> tuple[Array, Array]:
     """The records of the root's branches in rising order, and where each branch starts."""
-    branches = np.arange(root.n_items) if branches is None else branches
     # Start with the largest tasks: common items among rows, rare items among bitsets.
     step = 1 if root.is_sparse else -1
-    tasks = branches[::step].astype(np.int64)
+    tasks = root.branches[::step].astype(np.int64)
     rule = np.array([goal.mode, goal.min_count, *goal.family_bounds, goal.limit], np.int64)
     shared = np.array([0, held * search.USUAL_LENGTH], np.int64)
     spans = np.full((len(tasks), 3), -1, np.int64)
@@ -139,22 +153,26 @@ def search_records(
     bounds = offsets_of(ends - starts)
     records = np.empty(bounds[-1], np.uint32)
 
-    def gather(block: int) -> None:
-        own = owners == block
-        copy_spans(blocks.pop(block), starts[own], ends[own], bounds[:-1][own], records)
+    def gather(first: int, last: int) -> None:
+        for block in range(first, last):
+            own = owners == block
+            copy_spans(blocks.pop(block), starts[own], ends[own], bounds[:-1][own], records)
 
-    job.map(gather, list(blocks))
+    job.ranges(gather, len(blocks), 1 if len(records) > _WORTH_THREADS else len(blocks))
     return records, bounds
 
 
-def find_itemsets(
-    job: Job, rows: Rows, item_counts: Array, goal: Goal, required: Array
-) -> Itemsets:
+def tree_records(job: Job, data: Counted, ranked: Array, goal: Goal) -> tuple[Array, Array]:
+    """As `search_records`, for a goal in `TREE` mode."""
+    return search_records(job, Root(job, data, goal, ranked, np.zeros(0, np.int64)), goal)
+
+
+def find_itemsets(job: Job, data: Counted, goal: Goal, required: Array) -> Itemsets:
     """The itemsets that meet `goal` and hold `required`, from the highest count down.
 
     Every row must hold `required`.
     """
-    n_rows = rows.n_rows
+    n_rows, item_counts = data.n_rows, data.item_counts
     if n_rows < goal.min_count or len(required) > goal.max_length:
         return NO_ITEMSETS
     everywhere = np.flatnonzero(item_counts == n_rows)
@@ -162,14 +180,15 @@ def find_itemsets(
     ranked = rank_items(np.where(item_counts < n_rows, item_counts, 0), goal.min_count)
     optional = int(np.sum(members % 2))
     held, _ = family_size(len(members) - optional, optional, *goal.family_bounds)
-    if goal.mode == search.MAXIMAL and len(ranked):
+    if not data.is_first or (goal.mode == search.MAXIMAL and len(ranked)):
         held = 0
-    root = Root(job, rows, item_counts, goal, ranked, members)
+    root = Root(job, data, goal, ranked, members)
     records, bounds = search_records(job, root, goal, held=held)
-    pieces = _split_evenly(job, records, bounds, spread=n_rows - goal.min_count)
+    top_count = int(item_counts[ranked[root.branches]].max(initial=goal.min_count))
+    top_count = n_rows if held else top_count
+    pieces = _split_evenly(job, records, bounds, spread=top_count - goal.min_count)
     if held:
         pieces.insert(0, np.array([n_rows, len(members), *members], np.uint32))
-    top_count = n_rows if held else int(item_counts[ranked].max(initial=goal.min_count))
     return _expand(job, pieces, top_count, goal, longest=len(members) + len(ranked))
 
 
@@ -189,7 +208,7 @@ def _expand(job: Job, pieces: list[Array], top_count: int, goal: Goal, longest: 
     """Spells out records by a counting sort, in which each piece has its own cursors."""
     cursors = np.zeros((len(pieces), 2 * (top_count - goal.min_count + 1)), np.int64)
 
-    def sweep(found: Itemsets) -> None:
+    def sweep(found: Itemsets, work: int) -> None:
         def expand(start: int, end: int) -> None:
             scratch = np.empty(3 * longest + 3, np.int64)
             for piece in range(start, end):
@@ -198,9 +217,9 @@ def _expand(job: Job, pieces: list[Array], top_count: int, goal: Goal, longest: 
                     *found.rows, found.counts,
                 )  # fmt: skip
 
-        job.ranges(expand, len(pieces), 1)
+        job.ranges(expand, len(pieces), 1 if work > _WORTH_THREADS else len(pieces))
 
-    sweep(NO_ITEMSETS)
+    sweep(NO_ITEMSETS, sum(map(len, pieces)))
     by_count = cursors.reshape(len(pieces), -1, 2).swapaxes(0, 1)
     totals = []
     for sizes in (by_count[:, :, 0], by_count[:, :, 1]):
@@ -210,5 +229,5 @@ def _expand(job: Job, pieces: list[Array], top_count: int, goal: Goal, longest: 
     offsets = np.empty(totals[0] + 1, np.int64)
     offsets[0] = 0
     found = Itemsets(Rows(offsets, np.empty(totals[1], np.uint32)), np.empty(totals[0], np.int64))
-    sweep(found)
+    sweep(found, 8 * totals[1])
     return found

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from frayed.engine.exact import NO_ITEMSETS, Goal, Itemsets, LimitPassed, find_itemsets
+from frayed.engine.exact import NO_ITEMSETS, Counted, Goal, Itemsets, LimitPassed, find_itemsets
 from frayed.engine.weighted import count_items
 from frayed.kernels.search import ALL, MAXIMAL
 from frayed.parallel import Job
@@ -12,17 +12,18 @@ from frayed.rows import Array, Rows, descending
 
 
 class ExactSearch:
-    """Searches among the itemsets that hold `required` and none of `excluded`."""
+    """Searches among the itemsets that hold `required`, as all the given rows do."""
 
-    def __init__(
-        self, job: Job, rows: Rows, n_items: int, required: Array, excluded: Array
-    ) -> None:
-        if len(required):
-            is_required = np.isin(np.arange(n_items), required)
-            rows = rows.take(np.flatnonzero(rows.sums(is_required[rows.items]) == len(required)))
-        self.job, self.rows, self.required = job, rows, required
-        self.item_counts = count_items(job, rows, n_items)
-        self.item_counts[excluded] = 0
+    def __init__(self, job: Job, data: Counted, required: Array) -> None:
+        self.job, self.data, self.required = job, data, required
+        self.item_counts = data.item_counts
+
+    @staticmethod
+    def of(job: Job, rows: Rows, n_items: int, required: Array, excluded: Array) -> "ExactSearch":
+        rows = rows.take(rows.holding(required)) if len(required) else rows
+        item_counts = count_items(job, rows, n_items)
+        item_counts[excluded] = 0
+        return ExactSearch(job, Counted(rows, item_counts, rows.n_rows), required)
 
     def run(self, goal: Goal) -> Itemsets:
         if goal.mode == ALL or goal.max_length >= np.sum(self.item_counts >= goal.min_count):
@@ -38,7 +39,7 @@ class ExactSearch:
         return Itemsets(Rows.stack([shorter.rows, longest.rows]).take(order), counts[order])
 
     def _find(self, goal: Goal) -> Itemsets:
-        return find_itemsets(self.job, self.rows, self.item_counts, goal, self.required)
+        return find_itemsets(self.job, self.data, goal, self.required)
 
     def top(self, goal: Goal, k: int) -> Itemsets:
         """The `k` commonest itemsets that meet `goal`.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.engine.exact import Goal, Root, search_records
+from frayed.engine.exact import Counted, Goal, tree_records
 from frayed.kernels import lattice as kernels
 from frayed.kernels.search import TREE
 from frayed.parallel import Job
@@ -63,8 +63,7 @@ class Lattice:
     ) -> "Lattice":  # fmt: skip
         """The lattice of the frequent itemsets over the `ranked` items."""
         goal = Goal(TREE, min_count, limit, max_length=max_length)
-        root = Root(job, rows, item_counts, goal, ranked, np.zeros(0, np.int64))
-        records, _ = search_records(job, root, goal)
+        records, _ = tree_records(job, Counted(rows, item_counts, rows.n_rows), ranked, goal)
         return Lattice.from_records(job, records, rows.n_rows, ranked)
 
     @staticmethod

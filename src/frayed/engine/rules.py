@@ -10,9 +10,10 @@ from frayed.engine.blocks import Sweep
 from frayed.engine.exact import LimitPassed
 from frayed.engine.lattice import Lattice
 from frayed.engine.profile import differences
+from frayed.kernels.records import copy_spans
 from frayed.kernels.rules import keep_minimal
 from frayed.parallel import Job
-from frayed.rows import Array, Rows, descending, spread
+from frayed.rows import Array, Rows, descending, offsets_of, spread
 
 _SPLITS_AT_ONCE = 1 << 16
 
@@ -53,11 +54,16 @@ class Recounted:
         return Sweep(self.job, self._rows, itemsets, self._n_items).count_within()[:, 0]
 
     def count_antecedents(self, splits: Splits) -> Array:
-        return self._count(_sides(self, splits.owners, _as_rows(splits.moved))[0])
+        return self._count(
+            self.spell(splits.owners, splits.antecedents, Rows.from_lines(splits.moved))
+        )
+
+    def spell(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
+        return differences(self.job, self.itemsets, consequents, owners, np.arange(len(owners)))[1]
 
     def count_consequents(self, splits: Splits) -> Array:
         distinct, place = np.unique(splits.moved, axis=0, return_inverse=True)
-        return self._count(_as_rows(distinct))[place]
+        return self._count(Rows.from_lines(distinct))[place]
 
 
 class Linked:
@@ -66,6 +72,7 @@ class Linked:
     def __init__(self, job: Job, lattice: Lattice) -> None:
         self.job, self._lattice, self.counts = job, lattice, lattice.exact
         self.itemsets = lattice.spell(job, np.arange(len(lattice.exact)))
+        self._sizes = self.itemsets.lengths
         self._links = np.concatenate([links.ravel() for links in lattice.links])
         paths = [np.zeros((1, 0), np.uint32)]
         for size in range(1, lattice.depth + 1):
@@ -85,6 +92,18 @@ class Linked:
         places = splits.places - (splits.moved.shape[1] - 1)
         splits.antecedents[:] = self._links[self.paths.offsets[splits.antecedents] + places]
         return self.counts[splits.antecedents]
+
+    def spell(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
+        offsets, known = offsets_of(self._sizes[antecedents]), self.itemsets
+        items = np.empty(offsets[-1], np.uint32)
+
+        def copy(start: int, end: int) -> None:
+            starts = known.offsets[antecedents[start:end]]
+            ends = starts + self._sizes[antecedents[start:end]]
+            copy_spans(known.items, starts, ends, offsets[start:end], items)
+
+        self.job.ranges(copy, len(antecedents), _SPLITS_AT_ONCE)
+        return Rows(offsets, items)
 
     def count_consequents(self, splits: Splits) -> Array:
         """Also moves `splits.consequents`."""
@@ -115,7 +134,7 @@ def split_itemsets(
     def move_one(before: Splits) -> tuple[Splits, Array, int]:
         n_moves = sizes[before.owners] - 1 - before.places
         n_moves *= sizes[before.owners] > before.moved.shape[1] + 1
-        splits = before.take(np.repeat(np.arange(len(n_moves)), n_moves))
+        splits = Splits(*(column.repeat(n_moves, axis=0) for column in before))
         places = spread(before.places + 1, n_moves)
         items = paths.items[paths.offsets[splits.owners] + places]
         splits = splits._replace(places=places, moved=np.column_stack([splits.moved, items]))
@@ -144,22 +163,12 @@ def split_itemsets(
     grain = _SPLITS_AT_ONCE // int(sizes.max(initial=1)) ** min(2, max_consequent)
     steps = [step for part in job.ranges(split_part, len(owners), grain) for step in part]
     owners = np.concatenate([splits.owners for splits, _, _ in steps])
-    consequents = Rows.stack([_as_rows(splits.moved) for splits, _, _ in steps])
+    antecedents = np.concatenate([splits.antecedents for splits, _, _ in steps])
+    consequents = Rows.stack([Rows.from_lines(splits.moved) for splits, _, _ in steps])
     counts = np.concatenate([counts for _, counts, _ in steps], axis=1)
-    if max_consequent > 1:
-        order = descending(counts[0])
-        owners, consequents, counts = owners[order], consequents.take(order), counts[:, order]
-    return RuleArrays(*_sides(source, owners, consequents), counts, sum(n for _, _, n in steps))
-
-
-def _as_rows(lines: Array) -> Rows:
-    ordered = np.sort(lines, axis=1) if lines.shape[1] > 1 else lines
-    return Rows.from_lengths(np.full(len(lines), lines.shape[1]), ordered.ravel())
-
-
-def _sides(source: Recounted | Linked, owners: Array, consequents: Rows) -> tuple[Rows, Rows]:
-    own = np.arange(len(owners))
-    return differences(source.job, source.itemsets, consequents, owners, own)[1], consequents
+    spelled = source.spell(owners, antecedents, consequents)
+    found = RuleArrays(spelled, consequents, counts, sum(n_tests for _, _, n_tests in steps))
+    return found if max_consequent == 1 else found.take(descending(counts[0]))
 
 
 def rarest_items(rows: Rows, n_items: int) -> Array:

@@ -26,19 +26,20 @@ class Piece(NamedTuple):
     content: Coded | Frame | pa.Table
     how: str
     categories: list[str] | None = None  # None if the columns have types of their own
+    plan: Plan | None = None  # for delimited text
 
 
 def read_piece(source: Source, options: ReadOptions) -> Piece:
     layout = options.implied_layout
     if source.ending in containers.PARQUET:
-        return _from_frame(containers.read_parquet(source, _long_columns(options)), options)
+        return from_frame(containers.read_parquet(source, _long_columns(options)), options)
     if source.ending in containers.WORKBOOKS:
         source = containers.sheet_as_text(source, options.sheet)
         options = replace(options, separator=",")
     lines = source.first_lines()
     is_plain = options.separator is None
     if source.ending in containers.JSON or (is_plain and containers.is_json(lines)):
-        return _from_frame(containers.read_json(source.text()), options)
+        return from_frame(containers.read_json(source.text()), options)
     if layout == "weblog" or (layout is None and is_plain and weblog.is_weblog(lines)):
         requests = weblog.read_requests(source.text())
         return Piece(replace(options, layout="weblog"), requests, "web sessions")
@@ -50,12 +51,11 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
     if is_bare and numbered.is_numbered(lines[options.skip_rows or 0 :], source.ending):
         coded = numbered.read_numbered(source.text(), options.skip_rows)
         return Piece(replace(options, layout="baskets"), coded, "numbered baskets")
-    return _from_text(
-        source, plan_reading(Sample.of(lines, options.separator, options.skip_rows), options)
-    )
+    plan = plan_reading(Sample.of(lines, options.separator, options.skip_rows), options)
+    return read_planned(source, plan)._replace(plan=plan)
 
 
-def _from_text(source: Source, plan: Plan) -> Piece:
+def read_planned(source: Source, plan: Plan) -> Piece:
     options = plan.options
     if options.layout == "baskets" and options.item is None:
         extras = ["a header"] * plan.has_header + [f"a leading {plan.lead}"] * bool(plan.lead)
@@ -79,7 +79,7 @@ def _from_text(source: Source, plan: Plan) -> Piece:
     return piece if plan.has_header else piece._replace(how=f"{piece.how} with no header")
 
 
-def _from_frame(frame: Frame, options: ReadOptions) -> Piece:
+def from_frame(frame: Frame, options: ReadOptions) -> Piece:
     """For columns with names and types of their own."""
     layout, lists = options.implied_layout, baskets.list_columns(frame)
     if lists and layout in (None, "baskets"):

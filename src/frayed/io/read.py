@@ -55,7 +55,7 @@ def read(
                     f"it looks like {piece.how}, and {sources[0].name} like {pieces[0].how}; "
                     "set `layout`, or read them apart"
                 )
-    coded = _combine(pieces)
+    coded = combine(pieces)
     name = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
     if coded.rows.n_rows == 0:
         raise InputError(f"{name} has no rows{'; ' * bool(coded.note)}{coded.note}")
@@ -63,7 +63,7 @@ def read(
     return Transactions(coded.rows, coded.labels, coded.row_ids, how)
 
 
-def _combine(pieces: list[Piece]) -> Coded:
+def combine(pieces: list[Piece]) -> Coded:
     options, categories = pieces[0].options, pieces[0].categories
     contents: list[Any] = [piece.content for piece in pieces]
     if options.layout == "weblog":

@@ -55,11 +55,12 @@ def expect_levels(
     counts: Array,
     n_rows: Array,
     longest: Array,
+    bands: Array,
     row_odds: Array,
     work: Array,
     expected: Array,
 ) -> None:
-    """Per pattern, the rows expected to hold 0, 1, ... of its items, whose `counts` are given.
+    """Per band and pattern, the rows expected to hold 0, 1, ... of its items, of given `counts`.
 
     `n_rows[p]` are the sizes of the length classes. A row's length is fixed, so each item of
     the pattern leaves one place fewer for the next.
@@ -67,12 +68,12 @@ def expect_levels(
     item_odds, chances = work[0], work[1]
     for pattern in range(len(n_rows)):
         size, sizes = offsets[pattern + 1] - offsets[pattern], n_rows[pattern]
-        levels = expected[offsets[pattern] + pattern :]
         for place in range(size):
             item_odds[place] = _solve_odds(counts[offsets[pattern] + place], sizes, row_odds)
         for group in range(len(sizes)):
             if sizes[group] <= 0:
                 continue
+            levels = expected[bands[group], offsets[pattern] + pattern :]
             top, others = min(size, longest[group]), float(longest[group])
             for level in range(top + 1):
                 chances[level] = level == 0
@@ -108,16 +109,19 @@ def surprise(seen: float, trials: float, chance: float) -> float:
 
 @kernel
 def tail_surprises(
-    levels_at: Array, seen: Array, expected: Array, n_rows: int, least: Array, gains: Array
+    levels_at: Array, seen: Array, expected: Array, least: Array, gains: Array
 ) -> None:
     """Per pattern, the greatest surprise at the rows with `c` or more items, for `c >= least`."""
     for pattern in range(len(gains)):
-        rows = chance = 0.0
+        rows = chance = n_rows = 0.0
+        for at in range(levels_at[pattern], levels_at[pattern + 1]):
+            n_rows += expected[at]
         first = levels_at[pattern] + least[pattern]
         for at in range(levels_at[pattern + 1] - 1, first - 1, -1):
             rows += seen[at]
-            chance += expected[at] / n_rows
-            gains[pattern] = max(gains[pattern], surprise(rows, float(n_rows), chance))
+            chance += expected[at] / (n_rows + _TINY)
+            if chance < 1 - 1e-9:
+                gains[pattern] = max(gains[pattern], surprise(rows, max(rows, n_rows), chance))
 
 
 @kernel

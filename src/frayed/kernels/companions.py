@@ -58,6 +58,7 @@ def best_partners(
                     touched[n_touched] = other
                     n_touched += tally[other] == 0
                     tally[other] += copies
+        taken = max(1, taken)
         length, part = divmod(others, taken)
         row_odds = odds_by_length[length] * (1 - part / taken)
         row_odds += odds_by_length[length + 1] * part / taken

@@ -37,6 +37,7 @@ def cover_rows(
     min_present: Array,
     overlap: bool,
     levels_at: Array,
+    band_of_length: Array,
     work: Array,
     owners: Array,
     left_lengths: Array,
@@ -47,8 +48,8 @@ def cover_rows(
     """Covers rows `start..end`, lists (row, pattern, items present, turn), and says how many.
 
     `holders` are the patterns of each item, and `owners` gets the pattern behind each entry.
-    `levels[0]` tallies the rows by how many of a pattern's items they hold. `levels[1]` does
-    so too, but for rows that it does not get, without the items that other patterns explain.
+    `levels[0]` tallies the rows by their band of length and by how many of a pattern's items
+    they hold. `levels[1]` does so too, but without the items that other patterns explain.
     """
     present, fresh, touched = work[0], work[1], work[2]
     n_matches = 0
@@ -88,11 +89,13 @@ def cover_rows(
                     for place in range(len(others) if own[at] == best else 0):
                         fresh[others[place]] -= 1
         for match in range(n_matches - turn, n_matches):
-            fresh[matches[match, 1]] = matches[match, 2]
+            index, held = matches[match, 1], matches[match, 2]
+            levels[1, band_of_length[left + held], levels_at[index] + held] += weight
+        whole, rest = levels[0, band_of_length[len(items)]], levels[1, band_of_length[left]]
         for at in range(n_touched):
             index = touched[at]
-            levels[0, levels_at[index] + present[index]] += weight
-            levels[1, levels_at[index] + fresh[index]] += weight
+            whole[levels_at[index] + present[index]] += weight
+            rest[levels_at[index] + fresh[index]] += weight
             present[index], fresh[index] = 0, 0
         left_lengths[row] = left
         for at in range(len(items)):

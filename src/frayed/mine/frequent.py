@@ -1,16 +1,20 @@
 """Exact frequent, closed and maximal itemsets."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
-from frayed.engine.exact import MODES, Goal, LimitPassed
+import pyarrow as pa
+
+from frayed.engine.exact import MODES, Goal, Itemsets, LimitPassed
 from frayed.engine.frequent import ExactSearch
-from frayed.errors import InputError, check_choice
+from frayed.errors import InputError, TooManyPatterns, check_choice
 from frayed.mine import advice
 from frayed.mine.scope import KINDS, MAX_PATTERNS, Scope, minable
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.model.transactions import Data
 from frayed.parallel import Job
+from frayed.rows import Array
 from frayed.thresholds import minimum_count, whole_number
 
 
@@ -40,40 +44,70 @@ def frequent(
     [(['milk'], 3), (['bread', 'milk'], 2)]
     """
     tx = minable(data)
-    check_choice("kind", kind, KINDS)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
-    if top_k is not None and min_support is None and min_count is None:
-        if kind == "maximal":
-            raise InputError("maximal itemsets depend on a threshold: add `min_count` to `top_k`")
-        count = 1
-    else:
-        count = minimum_count(len(tx), min_support, min_count)
-    goal = Goal(MODES[kind], count, scope.limit, scope.min_length, scope.max_length)
+    plan = ExactPlan.of(len(tx), scope, min_support, min_count, kind, top_k)
     with Job("frequent", threads) as job:
-        search = ExactSearch(job, tx.coded(), tx.n_items, scope.required, scope.excluded)
+        search = ExactSearch.of(job, tx.coded(), tx.n_items, scope.required, scope.excluded)
         try:
-            if top_k is None:
-                found = search.run(goal)
-            else:
-                found = search.top(goal, min(whole_number("top_k", top_k), scope.limit + 1))
+            found = plan.run(search)
         except LimitPassed:
-            raise advice.too_many(scope, count, tx.lengths, *condensing(kind)) from None
+            raise plan.too_many(tx.lengths) from None
         hint = ""
         if len(found.counts) == 0:
             best = search.best_count(scope.min_length, scope.max_length)
             hint = advice.nothing_found(best, len(tx))
-    parameters = plain_parameters(min_support=min_support, min_count=count, kind=kind, top_k=top_k)
-    return Patterns(
-        _rows=found.rows,
-        _columns={"count": found.counts},
-        labels=tx.labels,
-        n_rows=len(tx),
-        miner="frequent",
-        _parameters=parameters | scope.parameters,
-        hint=hint,
-    )
+    return replace(plan.patterns(found, tx.labels), hint=hint)
 
 
-def condensing(kind: str) -> list[str]:
-    """The advice to try the next smaller kind of result, if there is one."""
-    return [f'use `kind` "{smaller}"' for smaller in KINDS[KINDS.index(kind) + 1 :][:1]]
+@dataclass(frozen=True)
+class ExactPlan:
+    """The checked options, which each part of a search on a cluster can follow too."""
+
+    goal: Goal
+    top_k: int | None
+    n_rows: int
+    scope: Scope
+    parameters: dict[str, Any]
+
+    @staticmethod
+    def of(
+        n_rows: int,
+        scope: Scope,
+        min_support: float | None,
+        min_count: int | None,
+        kind: str,
+        top_k: int | None,
+    ) -> "ExactPlan":
+        check_choice("kind", kind, KINDS)
+        if top_k is not None and min_support is None and min_count is None:
+            if kind == "maximal":
+                raise InputError(
+                    "maximal itemsets depend on a threshold: add `min_count` to `top_k`"
+                )
+            count = 1
+        else:
+            count = minimum_count(n_rows, min_support, min_count)
+        goal = Goal(MODES[kind], count, scope.limit, scope.min_length, scope.max_length)
+        k = None if top_k is None else min(whole_number("top_k", top_k), scope.limit + 1)
+        parameters = plain_parameters(
+            min_support=min_support, min_count=count, kind=kind, top_k=top_k
+        )
+        return ExactPlan(goal, k, n_rows, scope, parameters | scope.parameters)
+
+    def run(self, search: ExactSearch) -> Itemsets:
+        return search.run(self.goal) if self.top_k is None else search.top(self.goal, self.top_k)
+
+    def patterns(self, found: Itemsets, labels: pa.Array) -> Patterns:
+        return Patterns(
+            _rows=found.rows,
+            _columns={"count": found.counts},
+            labels=labels,
+            n_rows=self.n_rows,
+            miner="frequent",
+            _parameters=self.parameters,
+        )
+
+    def too_many(self, lengths: Array) -> TooManyPatterns:
+        smaller = KINDS[KINDS.index(self.parameters["kind"]) + 1 :][:1]
+        cures = (f'use `kind` "{kind}"' for kind in smaller)
+        return advice.too_many(self.scope, self.goal.min_count, lengths, *cures)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,14 +17,6 @@ from frayed.thresholds import whole_number
 MAX_PATTERNS = 50_000_000
 KINDS = ("all", "closed", "maximal")
 NO_MAX_LENGTH = 2**31
-
-
-class ScopeOptions(TypedDict, total=False):
-    min_length: int
-    max_length: int | None
-    contains: Any
-    exclude: Any
-    max_patterns: int
 
 
 @dataclass(frozen=True)
@@ -69,12 +61,15 @@ class Scope:
         return counts
 
 
+def named_labels(wanted: Any) -> list[Any]:
+    is_one = isinstance(wanted, str | bytes) or not isinstance(wanted, Iterable)
+    return [] if wanted is None else [wanted] if is_one else list(wanted)
+
+
 def codes_of(option: str, wanted: Any, known: pa.Array) -> Array:
     """The codes of one label or several. An unknown one is taken for a typing error."""
-    if wanted is None:
+    if not (listed := named_labels(wanted)):
         return np.zeros(0, np.int64)
-    is_one = isinstance(wanted, str | bytes) or not isinstance(wanted, Iterable)
-    listed = [wanted] if is_one else list(wanted)
     codes = labels.recode(labels.from_python(listed), known)
     if np.any(codes < 0):
         import difflib

@@ -59,5 +59,5 @@ def tolerant_patterns(
 
 def hint_for(job: Job, tx: Transactions, scope: Scope) -> str:
     """A threshold at which some itemset is frequent even without tolerance."""
-    search = ExactSearch(job, tx.coded(), tx.n_items, scope.required, scope.excluded)
+    search = ExactSearch.of(job, tx.coded(), tx.n_items, scope.required, scope.excluded)
     return advice.nothing_found(search.best_count(scope.min_length, scope.max_length), len(tx))

@@ -70,6 +70,8 @@ class Patterns(Result):
     def beside(self, tx: Transactions) -> tuple[Rows, pa.Array]:
         """The itemsets in the codes of `tx`, and its labels followed by those that it lacks."""
         own, known = self.labels, tx.labels
+        if pa.types.is_signed_integer(own.type) and pa.types.is_signed_integer(known.type):
+            own, known = own.cast(pa.int64()), known.cast(pa.int64())
         if own.type != known.type:
             own, known = (own, own[:0]) if len(known) == 0 else (as_text(own), as_text(known))
         codes = recode(own, known).copy()

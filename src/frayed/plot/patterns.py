@@ -16,7 +16,8 @@ from frayed.rows import Array
 from frayed.thresholds import whole_number
 
 _MOST_LINES = 90
-_ROWS_A_BLOCK = 40
+_ROWS_A_BLOCK = 30
+_BLOCK_WIDTH = 60
 _ROWS_MATCHED = 200_000
 _LINE_INCHES = 0.15
 
@@ -38,7 +39,7 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     groups.append(np.setdiff1d(np.arange(len(tx)), np.concatenate(groups)))
     itemsets = shown.coded()
     items = itemsets.items[:_MOST_LINES]
-    cells = np.zeros((len(items), len(groups), _ROWS_A_BLOCK + 2), np.uint8)
+    cells = np.zeros((len(items), len(groups), _BLOCK_WIDTH + 2), np.uint8)
     for number, group in enumerate(groups):
         sample = rng.choice(group, min(len(group), _ROWS_A_BLOCK), replace=False)
         rows = tx.take(sample).coded(patterns.labels)
@@ -47,7 +48,9 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
         is_held[lines, rows.row_of_entry[entries]] = True
         is_own = itemsets.row_of_entry[: len(items), None] == number
         order = np.argsort(-np.sum(is_held & is_own, axis=0), kind="stable")
-        cells[:, number, 1 : 1 + len(sample)] = (is_held + 2 * is_own)[:, order]
+        if len(sample):
+            stripes = order[np.arange(_BLOCK_WIDTH) * len(sample) // _BLOCK_WIDTH]
+            cells[:, number, 1:-1] = (is_held + 2 * is_own)[:, stripes]
 
     picture, axes = _item_lines(patterns, chosen, extra_inches=0.4)
     colours = ListedColormap(["white", ELSEWHERE, MISSING, HELD])
@@ -111,5 +114,5 @@ def _item_lines(patterns: Patterns, chosen: Array, extra_inches: float = 0) -> t
     title = f"{len(chosen):,} of {len(patterns):,} patterns"
     if len(names) < len(itemsets.items):
         title += f", and {len(names)} of its {len(itemsets.items):,} items"
-    axes.set_title(title, loc="left", fontsize=9)
+    axes.set_title(title, loc="left", fontsize=9, pad=8)
     return picture, axes

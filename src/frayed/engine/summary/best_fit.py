@@ -45,7 +45,7 @@ def _candidates(
     job: Job, rows: Rows, data: WeightedRows, k: int, known: Rows, rng: np.random.Generator
 ) -> Rows:
     nothing = np.zeros(0, np.int64)
-    search = ExactSearch(job, rows, data.n_items, nothing, nothing)
+    search = ExactSearch.of(job, rows, data.n_items, nothing, nothing)
     singles = descending(search.item_counts)[: _SINGLE_ITEMS + k]
     shuffled = rng.permutation(data.n_rows)
     commonest = shuffled[descending(data.weights[shuffled].astype(np.int64))]

@@ -7,9 +7,15 @@ import numpy as np
 from frayed.kernels import chance as kernels
 from frayed.rows import Array, Rows
 
+_BAND_TOPS = (7, 23, 70, 200)
+_BAND_COST = 2.0  # in nats: each band that is judged by itself has one more chance to be lucky
+
 
 class LengthClasses:
-    """Short rows have a class per length, and long ones share a class with those 8% longer."""
+    """Short rows have a class per length, and long ones share a class with those 8% longer.
+
+    Classes form a few bands, each of rows about three times as long as the one before.
+    """
 
     def __init__(self, longest: int) -> None:
         longest = max(1, longest)
@@ -17,6 +23,8 @@ class LengthClasses:
         self.tops = np.append(tops[tops < longest], longest)
         self.middles = (self.tops + np.append(0, self.tops[:-1] + 1)) / 2
         self.of_length = np.searchsorted(self.tops, np.arange(longest + 1))
+        self.bands = np.searchsorted(_BAND_TOPS, self.tops)
+        self.n_bands = int(self.bands[-1]) + 1
 
     def __len__(self) -> int:
         return len(self.tops)
@@ -59,15 +67,15 @@ class Chance:
         return np.interp(lengths, self.classes.middles, self.row_odds)
 
     def levels(self, patterns: Rows, more: Array | int = 0, moved: Array | int = 0) -> Array:
-        """The rows expected to hold 0, 1, ... items of each pattern, laid out by `levels_at`.
+        """Per band, the rows expected to hold 0, 1, ... items of each pattern (see `levels_at`).
 
         Each pattern may add `more` to its items' counts, and `moved` to the classes' sizes.
         """
-        expected = np.zeros(len(patterns.items) + patterns.n_rows)
+        expected = np.zeros((self.classes.n_bands, len(patterns.items) + patterns.n_rows))
         kernels.expect_levels(
             patterns.offsets, (self.counts[patterns.items] + more).astype(float),
-            np.tile(self.sizes, (patterns.n_rows, 1)) + moved, self.classes.tops, self.row_odds,
-            _work(patterns), expected,
+            np.tile(self.sizes, (patterns.n_rows, 1)) + moved, self.classes.tops,
+            self.classes.bands, self.row_odds, _work(patterns), expected,
         )  # fmt: skip
         return expected
 
@@ -81,10 +89,13 @@ def levels_at(patterns: Rows) -> Array:
     return patterns.offsets + np.arange(patterns.n_rows + 1)
 
 
-def surprises(patterns: Rows, seen: Array, expected: Array, n_rows: int, least: Array) -> Array:
-    gains = np.zeros(patterns.n_rows)
-    kernels.tail_surprises(levels_at(patterns), seen, expected, n_rows, least, gains)
-    return gains
+def surprises(patterns: Rows, seen: Array, expected: Array, least: Array) -> Array:
+    """In all rows or band by band: long rows hold anything, and would drown out the short."""
+    gains, starts = np.zeros((len(seen) + 1, patterns.n_rows)), levels_at(patterns)
+    bands = zip([seen.sum(axis=0), *seen], [expected.sum(axis=0), *expected], gains, strict=True)
+    for own_seen, own_expected, own_gains in bands:
+        kernels.tail_surprises(starts, own_seen, own_expected, least, own_gains)
+    return np.maximum(gains[0], np.maximum(gains[1:] - _BAND_COST, 0).sum(axis=0))
 
 
 def least_present(patterns: Rows, seen: Array, expected: Array) -> Array:

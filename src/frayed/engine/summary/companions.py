@@ -79,7 +79,7 @@ class Companions:
         saved = np.bincount(pair, saved - part * entropy(other), len(first))
         # Naming a row's group costs the split's entropy, and alike groups must earn it again.
         saved = saved - entropy(split) * (1 + shared / _SHARED_PER_DIFFERENCE)
-        costs = np.maximum(judge.costs(patterns.lengths[second]), judge.floor)
+        costs = np.maximum(judge.costs(patterns)[second], judge.floor)
         is_redundant = np.zeros(self.n_groups, bool)
         is_redundant[second[total * saved < costs]] = True
         return is_redundant

@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
     moved: Array  # per pattern, how those sizes change if it gives its entries back
 
     def profile(self, patterns: Rows) -> Profile:
-        exact_counts = self.levels[0, levels_at(patterns)[1:] - 1].astype(np.int64)
+        exact_counts = self.levels[0].sum(axis=0)[levels_at(patterns)[1:] - 1].astype(np.int64)
         return Profile(self.counts, exact_counts, self.held)
 
 
@@ -58,15 +58,19 @@ def cover(
 ) -> Cover:
     patterns, n_patterns = model.patterns, model.patterns.n_rows
     holders, starts = patterns.transposed(n_items), levels_at(patterns)
+    bands = classes.bands[classes.of_length]
     owners, left_lengths = np.empty(len(data.items), np.int32), np.empty(data.n_rows, np.int64)
 
     def cover_part(start: int, end: int) -> tuple[Array, Evidence]:
         matches = np.empty((data.offsets[end] - data.offsets[start], 4), np.int32)
-        levels, left_counts = np.zeros((2, starts[-1])), np.zeros(n_items, np.int64)
+        levels, left_counts = (
+            np.zeros((2, classes.n_bands, starts[-1])),
+            np.zeros(n_items, np.int64),
+        )
         n_matches = cover_rows(
             data, weights, start, end, holders, patterns.lengths, model.min_present, model.overlap,
-            starts, np.zeros((3, n_patterns + 1), np.int64), owners, left_lengths, left_counts,
-            levels, matches,
+            starts, bands, np.zeros((3, n_patterns + 1), np.int64), owners, left_lengths,
+            left_counts, levels, matches,
         )  # fmt: skip
         found = matches[:n_matches].T.astype(np.int64, order="C")
         rows, chosen, present, turns = found

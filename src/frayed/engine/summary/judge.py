@@ -6,10 +6,11 @@ import numpy as np
 
 from frayed.engine.summary.chance import Chance, least_present, levels_at, surprises
 from frayed.engine.summary.cover import Evidence, Model
-from frayed.rows import Array
+from frayed.rows import Array, Rows, descending
 
 # In large data nearly everything is significant. A pattern must also explain this share of them.
 LEAST_SHARE_EXPLAINED = 1e-4
+_COMMON = 30
 
 
 class Verdict(NamedTuple):
@@ -25,26 +26,46 @@ class Judge:
         self.n_rows = int(chance.sizes.sum())
         self.n_items = max(2, int(np.count_nonzero(chance.counts)))
         self.floor = LEAST_SHARE_EXPLAINED * chance.information()
+        order = descending(chance.counts)
+        ranks = np.arange(1, len(order) + 1)
+        self._names = np.empty(len(order))
+        self._names[order] = np.log(ranks * np.sum(1 / ranks[: self.n_items]))
+        # What a seed must show: the cost of a pair of fairly common items.
+        pair = order[: min(_COMMON, self.n_items)][-2:]
+        self.least_gain = (
+            float(self.costs(Rows.from_lengths(np.array([len(pair)]), pair))[0])
+            if len(pair)
+            else 0.0
+        )
 
-    def costs(self, sizes: Array) -> Array:
-        """The nats that name a pattern's items among all such sets, and its number of rows."""
-        taken = np.arange(sizes.max(initial=0))
+    def costs(self, patterns: Rows) -> Array:
+        """The nats that name a pattern's items and its number of rows.
+
+        The items are named among all sets of their size or, if that is shorter, by their ranks.
+        """
+        taken, last = np.arange(patterns.lengths.max(initial=0)), patterns.lengths - 1
         choices = np.cumsum(np.log(np.maximum(self.n_items - taken, 1) / (taken + 1)))
-        return np.maximum.accumulate(choices)[sizes - 1] + np.log(max(1, self.n_rows)) / 2
+        by_rank = np.bincount(patterns.row_of_entry, self._names[patterns.items], patterns.n_rows)
+        by_rank = by_rank + np.log(2) - np.cumsum(np.log(taken + 1))[last]
+        items = np.minimum(np.maximum.accumulate(choices)[last], by_rank)
+        return items + np.log(max(1, self.n_rows)) / 2
 
     def weigh(self, model: Model, evidence: Evidence) -> Verdict:
         patterns, starts = model.patterns, levels_at(model.patterns)[:-1]
         least = np.maximum(model.min_present, 2)
-        whole, own = evidence.levels.copy()
-        own[starts] = 0
-        own[starts] = self.n_rows - np.add.reduceat(own, starts)
-        strengths = surprises(patterns, whole, self.chance.levels(patterns), self.n_rows, least)
+        whole, own = evidence.levels
+        strengths = surprises(patterns, whole, self.chance.levels(patterns), least)
         # Other patterns can make items seem linked, so it must also stand out in what they leave.
         left = Chance.fit(self.chance.classes, evidence.left_sizes, evidence.left_counts)
         expected = left.levels(patterns, evidence.held, evidence.moved)
-        gains = surprises(patterns, own, expected, self.n_rows, least)
+        gains = surprises(patterns, own, expected, least)
         # Where it is most of what they leave, the lengths alone would give it away.
         is_most = patterns.sums(evidence.held) >= evidence.left_counts.sum()
         gains = np.where(is_most, strengths, np.minimum(gains, strengths))
-        margins = gains - np.maximum(self.costs(patterns.lengths), self.floor)
-        return Verdict(strengths, margins, least_present(patterns, own, expected), left)
+        margins = gains - np.maximum(self.costs(patterns), self.floor)
+        seen = own.sum(axis=0)
+        seen[starts] = 0
+        seen[starts] = self.n_rows - np.add.reduceat(seen, starts)
+        return Verdict(
+            strengths, margins, least_present(patterns, seen, expected.sum(axis=0)), left
+        )

@@ -16,6 +16,8 @@ _FEWEST_SEEDS = 256
 _REFITS = 3  # per round
 _LAST_REFITS = 6
 _RARE_OVERLAP = 0.05
+_HUGE = 5  # times the mean length
+_FEWEST_USUAL = 5
 
 
 class SummarySearch:
@@ -24,27 +26,38 @@ class SummarySearch:
         self.classes = LengthClasses(data.longest)
         self._set(Model(), first=True)
         self._tried = np.zeros(0, np.int64)
+        # Huge rows join any two items, so where they weigh much, the other rows speak first.
+        lengths = data.rows.lengths
+        pairs = lengths.astype(float) ** 2 * data.weights
+        usual = int(_HUGE * np.dot(lengths, data.weights) / max(1, data.total))
+        self._usual = usual if pairs[lengths > usual].sum() > pairs.sum() / 2 else data.longest
 
     def run(self, overlap: bool | None, known: Model | None = None) -> Model:
         """The patterns that pass the judge. `known` ones give the search a start."""
         if known is not None:
             self._set(known)
-        best = self.verdict.margins.sum()
-        while self._add_seeds():
-            self._settle(_REFITS)
-            self.job.stage = f"{self.model.patterns.n_rows:,} patterns so far"
-            self.job.done = (
-                1 - self.covered.evidence.left_counts.sum() / self.judge.chance.counts.sum()
-            )
-            before, best = best, self.verdict.margins.sum()
-            if best <= before + self.judge.floor:
-                break
+        if self._usual < self.data.longest:
+            self._zoom(self._usual)
+        self._zoom(self.data.longest)
         if overlap is None:
             overlap = _rows_join_patterns(self.covered.evidence)
         if not overlap:
             self._set(self.model._replace(overlap=False))
         self._settle(_LAST_REFITS)
         return self.model
+
+    def _zoom(self, longest: int) -> None:
+        best = self.verdict.margins.sum()
+        while self._add_seeds(longest):
+            self._settle(_REFITS)
+            left = self.covered.evidence.left_counts.sum() / self.judge.chance.counts.sum()
+            self.job.stage, self.job.done = (
+                f"{self.model.patterns.n_rows:,} patterns so far",
+                1 - left,
+            )
+            before, best = best, self.verdict.margins.sum()
+            if best <= before + self.judge.floor:
+                break
 
     def summary_of(self, model: Model) -> Summary:
         if model is not self.model:
@@ -80,7 +93,10 @@ class SummarySearch:
 
     def _refit(self) -> Model:
         old, covered, n_patterns = self.model.patterns, self.covered, self.model.patterns.n_rows
-        members = Rows.from_pairs(covered.patterns, covered.rows, n_patterns)
+        is_usual = self.data.rows.lengths[covered.rows] <= self._usual
+        n_usual = np.bincount(covered.patterns, is_usual * self.data.weights[covered.rows])
+        is_heard = is_usual | (n_usual < _FEWEST_USUAL)[covered.patterns]
+        members = Rows.from_pairs(covered.patterns[is_heard], covered.rows[is_heard], n_patterns)
         seen = Companions(self.job, self.data, covered.owners, members, np.arange(n_patterns))
         new = seen.patterns(self.judge, self.verdict.left, old)
         is_same = (new.lengths == old.lengths) & (old.sums(new.holds(old)) == old.lengths)
@@ -91,10 +107,11 @@ class SummarySearch:
         model = Model(new, np.maximum(least, 2), self.model.overlap)
         return model.take(np.flatnonzero(~fails))
 
-    def _add_seeds(self) -> bool:
+    def _add_seeds(self, longest: int) -> bool:
         """Grows patterns from the most surprising pairs of unexplained entries."""
         data, left = self.data, self.verdict.left
-        rows = data.rows.keep(self.covered.owners == UNCOVERED)
+        is_short = np.repeat(data.rows.lengths <= longest, data.rows.lengths)
+        rows = data.rows.keep((self.covered.owners == UNCOVERED) & is_short)
         columns = rows.transposed(data.n_items)
         firsts, seconds = self._best_pairs(rows, columns, left)
         if (n_seeds := len(firsts)) == 0:
@@ -119,7 +136,7 @@ class SummarySearch:
         return True
 
     def _best_pairs(self, rows: Rows, columns: Rows, left: Chance) -> tuple[Array, Array]:
-        n_items, least_gain = self.data.n_items, float(self.judge.costs(np.array([2]))[0])
+        n_items, least_gain = self.data.n_items, self.judge.least_gain
         # An item in so few rows cannot be surprising enough with any partner.
         counts = np.maximum(left.counts, 1)
         items = np.flatnonzero((counts >= 3) & (counts * np.log1p(self.judge.n_rows) > least_gain))

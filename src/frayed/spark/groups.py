@@ -1,0 +1,67 @@
+"""Runs a local miner on each group of rows, such as each store."""
+
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructField, StructType
+
+import frayed
+from frayed import labels
+from frayed.convert.frames import Columns, several
+from frayed.errors import InputError, check_choice
+from frayed.mine import MINERS
+from frayed.mine.scope import named_labels
+from frayed.model.transactions import Transactions
+from frayed.spark.baskets import ITEMS, as_baskets, column_named, quoted
+from frayed.spark.tasks import fitted, task_job
+
+
+def per_group(
+    frame: DataFrame,
+    by: Columns,
+    *,
+    miner: str = "summarize",
+    items: str = ITEMS,
+    transaction: Columns = None,
+    item: str | None = None,
+    quantity: str | None = None,
+    **options: Any,
+) -> DataFrame:
+    """The columns `by`, then those of a miner, which gets `options`. One task holds each group.
+
+    A share, such as `min_support`, is a share of the group's rows.
+    """
+    check_choice("miner", miner, MINERS)
+    baskets = as_baskets(frame, items, transaction, item, quantity, by)
+    keys = [column_named(baskets, "by", name) for name in several(by)]
+    named = {
+        name: named_labels(options.pop(name)) for name in ("contains", "exclude") if name in options
+    }
+    # A run on no items checks the options here, and shows the columns.
+    columns = getattr(frayed, miner)([[]], **options).to_arrow().schema
+    if not keys or set(keys) & set(columns.names):
+        raise InputError(f"`by` must name columns other than {', '.join(columns.names)}")
+    own = [baskets.schema[name] for name in (*keys, ITEMS)]
+    fields = [*own, *from_arrow_schema(columns).fields[1:]]
+    schema = StructType([StructField(field.name, field.dataType) for field in fields])
+
+    def mine(group: pa.Table) -> pa.Table:
+        tx = Transactions.from_baskets(group[ITEMS])
+        # A group may lack a named item, which in one data set would be a typing error.
+        present = {name: _among(wanted, tx.labels) for name, wanted in named.items()}
+        given = {"threads": task_job().threads} | options | present
+        found = getattr(frayed, miner)(tx, **given).to_arrow()
+        if present.get("contains") != named.get("contains"):
+            found = found[:0]
+        repeated = (pa.repeat(group[key][0], len(found)) for key in keys)
+        return fitted(pa.table([*repeated, *found.columns], schema.names), schema)
+
+    grouped = baskets.select(*map(quoted, keys), ITEMS).groupBy(*map(quoted, keys))
+    return grouped.applyInArrow(mine, schema)
+
+
+def _among(wanted: list[Any], known: pa.Array) -> list[Any]:
+    codes = labels.recode(labels.from_python(wanted), known)
+    return [label for label, code in zip(wanted, codes, strict=True) if code >= 0]

@@ -1,0 +1,154 @@
+"""Exact itemsets, and AC-Close on the exact counts of its cores."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as sql
+from pyspark.sql.types import DoubleType, LongType, StructType
+
+from frayed.convert.frames import Columns
+from frayed.engine.exact import Goal, LimitPassed, rank_items, tree_records
+from frayed.engine.frequent import ExactSearch
+from frayed.engine.lattice import Lattice
+from frayed.kernels.search import TREE
+from frayed.mine.ac_close import CorePlan
+from frayed.mine.frequent import ExactPlan
+from frayed.mine.scope import MAX_PATTERNS, Scope
+from frayed.model.patterns import Patterns
+from frayed.parallel import Job
+from frayed.rows import Array
+from frayed.spark.baskets import ITEMS, Census, as_baskets, census_of
+from frayed.spark.shards import Sharding
+from frayed.spark.tasks import (
+    PARCELS,
+    Batches,
+    fetched,
+    kept,
+    map_tables,
+    packed,
+    plain_errors,
+    task_job,
+)
+
+_NOTHING = np.zeros(0, np.int64)
+_NO_SCOPE = Scope.of(pa.array([], pa.large_string()))
+
+
+def frequent(
+    frame: DataFrame,
+    *,
+    items: str = ITEMS,
+    transaction: Columns = None,
+    item: str | None = None,
+    quantity: str | None = None,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    kind: str = "all",
+    top_k: int | None = None,
+    min_length: int = 1,
+    max_length: int | None = None,
+    contains: Any = None,
+    exclude: Any = None,
+    max_patterns: int = MAX_PATTERNS,
+) -> DataFrame:
+    """As `frayed.frequent`, as a cached Spark frame in no order. The limit holds for each task.
+
+    The baskets are the array column `items`, or the lines of `transaction` and `item`.
+    """
+    with census_of(as_baskets(frame, items, transaction, item, quantity)) as census:
+        plan = ExactPlan.of(census.n_rows, _NO_SCOPE, min_support, min_count, kind, top_k)
+        labels, counts = census.items(plan.goal.min_count, contains, exclude)
+        scope = Scope.of(labels, min_length, max_length, contains, exclude, max_patterns)
+        plan = ExactPlan.of(census.n_rows, scope, min_support, min_count, kind, top_k)
+        if len(scope.required):
+            census, counts = census.holding(labels, scope.required)
+        counts, n_rows = scope.usable(counts), census.n_rows
+        # The search leaves the items of every row aside.
+        ranked = rank_items(np.where(counts < n_rows, counts, 0), plan.goal.min_count)
+        n_shards = Sharding.n_shards_for(frame, counts[ranked])
+        sharding = Sharding(labels, counts, n_rows, ranked, kind != "all", n_shards)
+
+        def search(batches: Batches) -> Iterator[pa.Table]:
+            for shard in sharding.received(batches):
+                with task_job() as job:
+                    found = plan.run(ExactSearch(job, shard, scope.required))
+                yield from (part.to_arrow() for part in plan.patterns(found, labels).parts())
+
+        schema = StructType([census.baskets.schema[ITEMS]])
+        schema = schema.add("count", LongType()).add("support", DoubleType())
+        result = map_tables(sharding.shuffled(census.baskets), search, schema)
+        if plan.top_k is not None:
+            result = result.orderBy(sql.desc("count"), ITEMS).limit(plan.top_k)
+        try:
+            with plain_errors():
+                result.persist().count()
+        except LimitPassed:
+            result.unpersist()
+            raise plan.too_many(_NOTHING) from None
+        return result
+
+
+def ac_close(
+    frame: DataFrame,
+    *,
+    items: str = ITEMS,
+    transaction: Columns = None,
+    item: str | None = None,
+    quantity: str | None = None,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    row_error: float = 0.2,
+    column_error: float = 0.2,
+    core_factor: float = 0.5,
+    kind: str = "closed",
+    keep_exact: bool = True,
+    min_length: int = 1,
+    max_length: int | None = None,
+    contains: Any = None,
+    exclude: Any = None,
+    max_patterns: int = MAX_PATTERNS,
+    threads: int | None = None,
+) -> Patterns:
+    """As `frayed.ac_close`. Only the cores' counts reach the driver, which `threads` are for."""
+    with census_of(as_baskets(frame, items, transaction, item, quantity)) as census:
+        plan = CorePlan.of(
+            census.n_rows, _NO_SCOPE, min_support, min_count, row_error, column_error, core_factor,
+            kind, keep_exact,
+        )  # fmt: skip
+        labels, counts = census.items(plan.core_count, contains, exclude)
+        scope = Scope.of(labels, min_length, max_length, contains, exclude, max_patterns)
+        plan = replace(plan, scope=scope)
+        ranked = plan.rank(counts)
+        try:
+            with plain_errors():
+                records = _core_records(census, labels, counts, ranked, plan)
+        except LimitPassed:
+            raise plan.too_many(_NOTHING) from None
+    with Job("ac_close", threads) as job:
+        found = plan.finish(job, Lattice.from_records(job, records, census.n_rows, ranked), labels)
+    return found if len(found) else replace(found, hint="lower the threshold")
+
+
+def _core_records(
+    census: Census, labels: pa.Array, counts: Array, ranked: Array, plan: CorePlan
+) -> Array:
+    n_shards = Sharding.n_shards_for(census.baskets, counts[ranked])
+    sharding = Sharding(labels, counts, census.n_rows, ranked, False, n_shards)
+    goal = Goal(TREE, plan.core_count, plan.scope.limit, max_length=plan.scope.max_length)
+
+    def search(batches: Batches) -> Batches:
+        for shard in sharding.received(batches):
+            with task_job() as job:
+                records, bounds = tree_records(job, shard, ranked, goal)
+            branches = zip(shard.branches(ranked), np.split(records, bounds[1:-1]), strict=False)
+            yield packed(dict(branches), key=len(records) // 3)
+
+    with kept(sharding.shuffled(census.baskets).mapInArrow(search, PARCELS)) as parcels:
+        if (parcels.agg(sql.sum("key")).collect()[0][0] or 0) > goal.limit:
+            raise LimitPassed
+        trees = {branch: tree for part in fetched(parcels) for branch, tree in part.items()}
+    return np.concatenate([np.zeros(0, np.uint32), *(trees[branch] for branch in sorted(trees))])

@@ -1,0 +1,51 @@
+"""Matches rows to patterns as a transform of a Spark frame."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import from_arrow_type
+from pyspark.sql.types import ArrayType, DoubleType, IntegralType, LongType, StringType, StructType
+
+from frayed.convert.frames import Columns
+from frayed.errors import InputError
+from frayed.evaluate.match import match_table
+from frayed.model.patterns import Patterns, check_patterns
+from frayed.model.transactions import Transactions
+from frayed.spark.baskets import ITEMS, as_baskets
+from frayed.spark.tasks import Batches, map_tables, task_job
+
+_ADDED = ["pattern", "score", "missing", "extra"]
+
+
+def match(
+    patterns: Patterns,
+    frame: DataFrame,
+    *,
+    items: str = ITEMS,
+    transaction: Columns = None,
+    item: str | None = None,
+    quantity: str | None = None,
+    max_missing: int | None = None,
+) -> DataFrame:
+    """As `frayed.match`, lazily. The frame's other columns stand in the place of `row_id`."""
+    match_table(check_patterns(patterns), [[]], max_missing=max_missing)  # checks the options now
+    baskets = as_baskets(frame, items, transaction, item, quantity)
+    *carried, listed = baskets.schema.fields
+    if taken := [field.name for field in carried if field.name.lower() in _ADDED]:
+        raise InputError(f"match adds the column {taken[0]!r}; rename the frame's own")
+    kinds = listed.dataType.elementType, from_arrow_type(patterns.labels.type)  # type: ignore[attr-defined]
+    label = kinds[0] if kinds[0] == kinds[1] or not len(patterns) else StringType()
+    if all(isinstance(kind, IntegralType) for kind in kinds):
+        label = LongType()
+    schema = StructType(carried).add("pattern", LongType()).add("score", DoubleType())
+    schema = schema.add("missing", ArrayType(label)).add("extra", ArrayType(label))
+
+    def match_batches(batches: Batches) -> Iterator[pa.Table]:
+        for batch in batches:
+            tx, threads = Transactions.from_baskets(batch[ITEMS]), task_job().threads
+            found = match_table(patterns, tx, max_missing=max_missing, threads=threads)
+            others = (column.take(found["row_id"]) for column in batch.columns[:-1])
+            yield pa.table([*others, *found.select(_ADDED).columns], schema.names)
+
+    return map_tables(baskets, match_batches, schema)

@@ -1,0 +1,171 @@
+"""`summarize` on Spark: samples propose patterns, and all the rows judge them."""
+
+import functools
+import zlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as sql
+
+from frayed.convert.frames import Columns
+from frayed.engine.summary.chance import Chance, LengthClasses
+from frayed.engine.summary.companions import overlaps
+from frayed.engine.summary.cover import Evidence, Model, Summary, add_up, cover
+from frayed.engine.summary.judge import Judge
+from frayed.engine.summary.search import SummarySearch
+from frayed.engine.weighted import WeightedRows
+from frayed.kernels.cover import UNCOVERED
+from frayed.mine.scope import codes_of
+from frayed.mine.summarize import fitted_model, summary_parameters, summary_patterns
+from frayed.model.patterns import Patterns
+from frayed.parallel import Job
+from frayed.rows import NO_ROWS, Array, Rows
+from frayed.spark.baskets import ITEMS, as_baskets, census_of, coded_parts
+from frayed.spark.tasks import PARCELS, Batches, fetched, kept, packed, task_job, unpacked
+
+SAMPLE_ENTRIES = 2_000_000
+MOST_ITEMS = 1_000_000
+_ZOOMS = 3
+_COLLECTORS = 8  # tasks that add up the others' results, so that the driver gets few
+
+
+def summarize(
+    frame: DataFrame,
+    *,
+    items: str = ITEMS,
+    transaction: Columns = None,
+    item: str | None = None,
+    quantity: str | None = None,
+    n_patterns: int | None = None,
+    overlap: bool | None = None,
+    exclude: Any = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Patterns:
+    """As `frayed.summarize`. The driver holds samples of at most `SAMPLE_ENTRIES` entries.
+
+    Each zoom samples what the patterns leave unexplained in all the rows. Every column of the
+    result is counted in all the rows.
+    """
+    with census_of(as_baskets(frame, items, transaction, item, quantity)) as census:
+        labels, _ = census.items(1, exclude, most=MOST_ITEMS)
+        excluded = codes_of("exclude", exclude, labels)
+        parameters = summary_parameters(n_patterns, overlap, labels.take(excluded), seed)
+        labels = labels.take(np.setdiff1d(np.arange(len(labels)), excluded))
+
+        def encode(batches: Batches) -> Batches:
+            for rows in coded_parts(batches, labels):
+                yield packed(rows, key=int(rows.lengths.max(initial=0)))
+
+        with (
+            kept(census.baskets.mapInArrow(encode, PARCELS)) as parcels,
+            Job("summarize", threads) as job,
+        ):
+            summary = _Zoom(job, parcels, len(labels), parameters).run()
+    return summary_patterns(summary, labels, census.n_rows, parameters)
+
+
+class _Findings(NamedTuple):
+    """What some rows show. The sample holds those with the lowest random draws."""
+
+    evidence: Evidence
+    sample: Rows
+    draws: Array
+
+    def joined(self, other: "_Findings") -> "_Findings":
+        rows, draws = Rows.stack([self.sample, other.sample]), np.append(self.draws, other.draws)
+        return _Findings(add_up([self.evidence, other.evidence]), rows, draws)
+
+    def cut(self, n_entries: int) -> "_Findings":
+        if len(self.sample.items) <= n_entries:
+            return self
+        order = np.argsort(self.draws)
+        chosen = order[: np.searchsorted(np.cumsum(self.sample.lengths[order]), n_entries) + 1]
+        return _Findings(self.evidence, self.sample.take(chosen), self.draws[chosen])
+
+
+def _total(parts: Iterable[_Findings], n_entries: int) -> list[_Findings]:
+    rest = iter(parts)
+    if (first := next(rest, None)) is None:
+        return []
+    return [functools.reduce(lambda a, b: a.joined(b).cut(n_entries), rest, first.cut(n_entries))]
+
+
+class _Zoom:
+    def __init__(
+        self, job: Job, parcels: DataFrame, n_items: int, parameters: dict[str, Any]
+    ) -> None:
+        self.job, self.parcels, self.n_items, self.parameters = job, parcels, n_items, parameters
+        self.classes = LengthClasses(parcels.agg(sql.max("key")).collect()[0][0])
+
+    def run(self) -> Summary:
+        evidence, sample, _ = self._look(Model(), SAMPLE_ENTRIES)
+        judge = Judge(Chance.fit(self.classes, evidence.left_sizes, evidence.left_counts))
+        model = self._search(sample, self.parameters.get("overlap"))
+        if "n_patterns" in self.parameters:
+            model = fitted_model(self.job, sample, self.n_items, model, self.parameters)
+        elif len(sample.items) < evidence.left_counts.sum():
+            return self._zoom(judge, model)
+        evidence = self._look(model).evidence
+        return Summary(model, evidence, judge.weigh(model, evidence).strengths)
+
+    def _zoom(self, judge: Judge, model: Model) -> Summary:
+        zooms, n_known = _ZOOMS, -1
+        while True:
+            evidence, sample, _ = self._look(model, SAMPLE_ENTRIES * (zooms > 0))
+            verdict = judge.weigh(model, evidence)
+            passing = np.flatnonzero(verdict.margins > 0)
+            if zooms == 0 and len(passing) == model.patterns.n_rows:
+                return Summary(model, evidence, verdict.strengths)
+            model = model._replace(min_present=verdict.min_present).take(passing)
+            zooms *= len(passing) > n_known
+            if zooms:
+                zooms, n_known = zooms - 1, len(passing)
+                model = self._extended(model, self._search(sample, True))
+                zooms *= model.patterns.n_rows > n_known
+
+    def _extended(self, model: Model, more: Model) -> Model:
+        """What is left of a known pattern's own stray rows is no new pattern."""
+        new, old, shared = overlaps(more.patterns, model.patterns, self.n_items)
+        sizes = np.minimum(more.patterns.lengths[new], model.patterns.lengths[old])
+        is_known = (2 * shared >= sizes) & (shared >= 2)
+        more = more.take(np.setdiff1d(np.arange(more.patterns.n_rows), new[is_known]))
+        patterns = Rows.stack([model.patterns, more.patterns])
+        return Model(patterns, np.append(model.min_present, more.min_present), model.overlap)
+
+    def _search(self, sample: Rows, overlap: bool | None) -> Model:
+        return SummarySearch(self.job, WeightedRows(sample, self.n_items)).run(overlap)
+
+    def _look(self, model: Model, n_entries: int = 0) -> _Findings:
+        """One pass over all rows: the model's evidence, and a sample of what it leaves."""
+        n_items, classes, seed = self.n_items, self.classes, self.parameters["seed"]
+
+        def look_at(rows: Rows) -> _Findings:
+            weights = (rows.lengths > 0).astype(np.uint32)
+            with task_job() as job:
+                covered = cover(job, rows, weights, n_items, model, classes)
+            if n_entries == 0:
+                return _Findings(covered.evidence, NO_ROWS, np.zeros(0))
+            left = rows.keep(covered.owners == UNCOVERED)
+            is_open = left.lengths > (model.patterns.n_rows > 0)
+            is_open[covered.rows] &= model.overlap
+            # Seeded by the rows, so that a task that runs again draws the same.
+            rng = np.random.default_rng([seed, zlib.crc32(rows.items.data)])
+            return _Findings(
+                covered.evidence, left.take(np.flatnonzero(is_open)), rng.random(is_open.sum())
+            )
+
+        def look(batches: Batches) -> Batches:
+            return map(packed, _total(map(look_at, unpacked(batches)), n_entries))
+
+        def collect(batches: Batches) -> Batches:
+            return map(packed, _total(unpacked(batches), n_entries))
+
+        parts = self.parcels.mapInArrow(look, PARCELS)
+        if parts.rdd.getNumPartitions() > _COLLECTORS:
+            parts = parts.repartition(_COLLECTORS).mapInArrow(collect, PARCELS)
+        with kept(parts) as cached:
+            cached.count()
+            return _total(fetched(cached), n_entries)[0]

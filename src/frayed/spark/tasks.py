@@ -1,0 +1,95 @@
+"""Runs Python inside Spark's tasks. Arrays travel as one binary cell, which the JVM only copies."""
+
+import pickle
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+from pyspark import TaskContext
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import to_arrow_schema
+from pyspark.sql.types import StructType
+
+from frayed.engine.exact import LimitPassed
+from frayed.errors import InputError, TooManyPatterns
+from frayed.parallel import Job
+
+Batches = Iterator[pa.RecordBatch]
+PARCELS = "key long, parcel binary"
+_OURS = {kind.__name__: kind for kind in (InputError, TooManyPatterns, LimitPassed)}
+_PART_ROWS = 1 << 17
+
+
+def task_job() -> Job:
+    context = TaskContext.get()
+    return Job("task", context.cpus() if context else 1)
+
+
+def packed(value: object, key: int = 0) -> pa.RecordBatch:
+    return pa.record_batch({"key": [key], "parcel": [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]})
+
+
+def unpacked(batches: Iterable[pa.RecordBatch]) -> Iterator[Any]:
+    return (pickle.loads(cell.as_buffer()) for batch in batches for cell in batch["parcel"])
+
+
+def fetched(parcels: DataFrame) -> Iterator[Any]:
+    """The parcels on the driver, a partition at a time."""
+    return (pickle.loads(row.parcel) for row in parcels.toLocalIterator(prefetchPartitions=True))
+
+
+def gathered(batches: Batches) -> Iterator[pa.Table]:
+    """Spark's small batches, joined into tables that are worth a kernel's while."""
+    waiting: list[pa.RecordBatch] = []
+    for batch in batches:
+        waiting.append(batch)
+        if sum(map(len, waiting)) >= _PART_ROWS or sum(b.nbytes for b in waiting) >= 1 << 25:
+            yield pa.Table.from_batches(waiting)
+            waiting = []
+    if waiting:
+        yield pa.Table.from_batches(waiting)
+
+
+def fitted(table: pa.Table, schema: StructType) -> pa.Table:
+    """With the very types that Spark expects."""
+    return table.cast(to_arrow_schema(schema))
+
+
+def map_tables(
+    frame: DataFrame, work: Callable[[Batches], Iterable[pa.Table]], schema: StructType
+) -> DataFrame:
+    def run(batches: Batches) -> Batches:
+        for table in work(batches):
+            yield from fitted(table, schema).to_batches()
+
+    return frame.mapInArrow(run, schema)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Raises an error of ours from a task as itself, and not inside Spark's."""
+    try:
+        yield
+    except Exception as failure:
+        found = re.search(rf"frayed\.[\w.]+\.({'|'.join(_OURS)})(?:: (.*))?$", str(failure), re.M)
+        if found:
+            raise _OURS[found[1]](found[2]) from None
+        if "No module named 'frayed'" in str(failure):
+            raise InputError(
+                "the executors' Python lacks frayed; install it there, or set PYSPARK_PYTHON"
+            ) from None
+        raise
+
+
+@contextmanager
+def kept(frame: DataFrame) -> Iterator[DataFrame]:
+    """The frame, cached for several passes unless its owner has done so."""
+    if frame.is_cached:
+        yield frame
+        return
+    try:
+        yield frame.persist()
+    finally:
+        frame.unpersist()

@@ -1,0 +1,183 @@
+import json
+import os
+import random
+import shutil
+
+import polars as pl
+import pyarrow as pa
+import pytest
+from support import SHOP, counts, run_frayed, run_python, sparse_rows
+
+import frayed
+from frayed.cli.cluster import on_this_machine
+from frayed.synthetic import planted
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("java") or os.environ.get("FRAYED_FULL_TESTS")), reason="Spark needs Java 17"
+)
+ROWS = [sorted(row) for row in sparse_rows(random.Random(1), 400, 30)]
+
+
+@pytest.fixture(scope="module")
+def spark():
+    from pyspark.sql import SparkSession
+
+    builder = SparkSession.builder.master("local-cluster[2,1,2048]").config(map=on_this_machine())
+    with builder.config("spark.log.level", "OFF").getOrCreate() as session:
+        yield session
+
+
+def frame_of(spark, rows, n_partitions=2):
+    """The rows in their order, cut into equal partitions."""
+    parts = spark.sparkContext.parallelize([(row,) for row in rows], n_partitions)
+    return spark.createDataFrame(parts, "items array<long>")
+
+
+def collected(found):
+    rows = found.collect()
+    result = {frozenset(row["items"]): row["count"] for row in rows}
+    assert len(result) == len(rows)
+    return result
+
+
+def check_equal(frame, rows, kind="closed", **options):
+    found = frayed.spark.frequent(frame, kind=kind, **options)
+    assert collected(found) == counts(frayed.frequent(rows, kind=kind, **options))
+    assert found.columns == ["items", "count", "support"]
+    found, expected = (
+        m(d, kind=kind, **options)
+        for m, d in [(frayed.spark.ac_close, frame), (frayed.ac_close, rows)]
+    )
+    assert (list(found), found.parameters) == (list(expected), expected.parameters)
+
+
+@pytest.mark.parametrize(
+    ("rows", "n_partitions", "options"),
+    [
+        (ROWS, 1, {"min_count": 4, "kind": "all"}),
+        (sorted(ROWS), 2, {"min_support": 0.01, "kind": "maximal"}),
+        ([[*row, 99] for row in ROWS] + [[99, 1, 2]] * 3000, 7, {"min_count": 4}),
+        ([[1, 2, 2, None], [1, 2], None, [], [3]], 7, {"min_count": 1, "kind": "all"}),
+        (ROWS, 2, {"min_count": 3, "contains": ROWS[0][0], "exclude": 29, "max_length": 3}),
+        ([[1, 2]] * 3, 2, {"min_count": 2}),
+        ([[1], [2]], 2, {"min_count": 2}),
+    ],
+    ids=["one", "sorted", "skewed", "empty partitions", "options", "all equal", "nothing"],
+)
+def test_itemsets_equal_the_local_ones(spark, rows, n_partitions, options):
+    check_equal(frame_of(spark, rows, n_partitions), rows, **options)
+
+
+def test_many_shards_and_tasks_that_fail_once(spark, monkeypatch, tmp_path):
+    from frayed.spark import shards
+
+    def fail_once(batches):
+        from pyspark import TaskContext
+
+        yield from batches
+        if (context := TaskContext.get()).attemptNumber() == 0:
+            (tmp_path / f"{context.stageId()}-{context.partitionId()}").touch()
+            raise OSError("a lost disk")
+
+    map_in_arrow = type(frame := frame_of(spark, ROWS)).mapInArrow
+    monkeypatch.setattr(
+        type(frame),
+        "mapInArrow",
+        lambda own, work, schema: map_in_arrow(own, lambda b: fail_once(work(b)), schema),
+    )
+    monkeypatch.setattr(shards, "_ENTRIES_PER_SHARD", sum(map(len, ROWS)) // 4)
+    check_equal(frame, ROWS, min_count=4)
+    assert len(list(tmp_path.iterdir())) >= 10
+
+
+def test_long_data_and_top_k(spark):
+    lines = [(f"o{n}", f"i{item}", 1) for n, row in enumerate(ROWS) for item in row]
+    lines += [("o1", "returned", -1), (None, "i1", 1), ("o2", None, 1), ("o2", "", 1)]
+    frame = spark.createDataFrame(lines, "`the.order` string, what string, n int")
+    columns = {"transaction": "the.order", "item": "what", "quantity": "n"}
+    expected = frayed.frequent(frayed.Transactions.from_long(frame.toArrow(), **columns), top_k=50)
+    found = frayed.spark.frequent(frame, top_k=50, **columns).toArrow()
+    assert found["support"].to_pylist() == expected["support"].to_list()
+
+
+@pytest.mark.parametrize("shape", ["hard", "unions"])
+def test_summarize_finds_in_all_rows_what_a_sample_misses(spark, monkeypatch, shape):
+    from frayed.spark import summary
+
+    monkeypatch.setattr(summary, "SAMPLE_ENTRIES", 20_000)
+    monkeypatch.setattr(summary, "_COLLECTORS", 2)
+    tx, truth = planted(shape, n_rows=40_000, shares=[5] * 19 + [0.1], noise_share=0.01, seed=5)
+    found = frayed.spark.summarize(spark.createDataFrame(tx.to_arrow()).repartition(3))
+    score = frayed.compare(found, truth)
+    assert (score.exact >= 19, score.extra <= 1) == (True, True)
+    assert shape == "unions" or frayed.compare(found, truth[-1:]).exact == 1
+    matched = frayed.match(found, tx).drop_nulls("pattern")["pattern"].value_counts()
+    assert matched.sort("pattern")["count"].to_list() == found["count"].to_list()
+
+
+def test_summarize_and_match_equal_the_local_ones_on_small_data(spark):
+    tx = frayed.read(SHOP)
+    frame, local = spark.createDataFrame(tx.to_arrow()), frayed.summarize(tx)
+    assert counts(frayed.spark.summarize(frame)) == counts(local)
+    lines = pl.from_arrow(frayed.spark.match(local, frame).toArrow())
+    assert lines.sort("row_id", "pattern").equals(frayed.match(local, tx).sort("row_id", "pattern"))
+
+
+def test_each_group_is_mined_apart(spark):
+    stores = ["a", "b", None]
+    table = pa.table({"store": stores * 100 + ["c"], "items": [*ROWS[:300], [77]]})
+    options = {"min_support": 0.03, "contains": ROWS[0][0]}
+    found = frayed.spark.per_group(
+        spark.createDataFrame(table), "store", miner="ac_close", **options
+    )
+    lines = found.toArrow().to_pylist()
+    assert {line["store"] for line in lines} == set(stores)
+    for start, store in enumerate(stores):
+        own = {frozenset(line["items"]): line["count"] for line in lines if line["store"] == store}
+        assert own == counts(frayed.ac_close(ROWS[start:300:3], **options))
+
+
+def test_mistakes_and_limits_get_our_own_errors(spark):
+    frame = frame_of(spark, [list(range(12))] * 3 + [[12]], 1)
+    with pytest.raises(frayed.InputError, match="they are items"):
+        frayed.spark.frequent(frame, items="basket", min_count=1)
+    with pytest.raises(frayed.InputError, match="not arrays"):
+        frayed.spark.summarize(spark.range(3), items="id")
+    with pytest.raises(frayed.InputError, match="frayed.spark"):
+        frayed.frequent(frame, min_count=1)
+    for miner in (frayed.spark.frequent, frayed.spark.ac_close):
+        with pytest.raises(frayed.TooManyPatterns, match="max_length"):
+            miner(frame, min_count=2, max_patterns=100)
+
+
+@pytest.mark.parametrize("form", ["baskets", "long", "parquet"])
+def test_files_read_as_they_do_locally(spark, tmp_path, form):
+    from frayed.io.options import ReadOptions
+    from frayed.spark.files import read_baskets
+
+    lines = frayed.read(SHOP).to_polars().explode("items").rename({"row_id": "order"})
+    for number in range(2):
+        path = tmp_path / f"{number}.{'parquet' if form == 'parquet' else 'csv'}"
+        if form == "baskets":
+            shutil.copy(SHOP, path)
+        elif form == "long":
+            path.write_text("Sales\n\n" + lines[number::2].write_csv(separator=";"))
+        else:
+            lines[number::2].write_parquet(path)
+    frame, _ = read_baskets(spark, [str(tmp_path)], ReadOptions(), [])
+    assert sorted(sorted(row["items"]) for row in frame.collect()) == sorted(frayed.read(tmp_path))
+
+
+def test_the_command_line(tmp_path):
+    flags = ["--min-count", 50, "--format", "jsonl"]
+    there, here = (run_frayed("frequent", SHOP, *flags, *m) for m in (["--spark", "local[2]"], []))
+    assert sorted(there.stdout.splitlines()) == sorted(here.stdout.splitlines()) != []
+    (tmp_path / "a.csv").write_text("Store,order,item\nx,1,tea\nx,2,tea\ny,1,jam\n")
+    flags = ["--transaction", "order", "--item", "item", "--by", "store", "--format", "jsonl"]
+    run = run_frayed("frequent", tmp_path / "a.csv", "--min-count", 2, "--spark", "local", *flags)
+    assert json.loads(run.stdout) == {"store": "x", "items": ["tea"], "count": 2, "support": 1}
+
+
+def test_a_missing_extra_is_named():
+    run = run_python("-c", "import sys, frayed; sys.modules['pyspark'] = None; frayed.spark")
+    assert b'needs the "spark" extra' in run.stderr
