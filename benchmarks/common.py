@@ -13,6 +13,9 @@ import frayed
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("FRAYED_REFERENCE", ROOT.parent / "shared")) / "data"
+DOCS = ROOT / "docs"
+PICTURES = ROOT / "build"
+said = []
 
 
 def path_of(name):
@@ -25,15 +28,6 @@ def path_of(name):
 @functools.cache
 def public(name):
     return frayed.read(path_of(name))
-
-
-def sparse_matrix(tx, dtype=bool):
-    import numpy as np
-    from scipy import sparse
-
-    offsets, items = tx.coded()
-    arrays = np.ones(len(items), dtype), items.astype(np.int32), offsets.astype(np.int32)
-    return sparse.csr_matrix(arrays, shape=(len(tx), tx.n_items))
 
 
 def timed(call, repeats=5, budget=3.0):
@@ -94,5 +88,15 @@ def line(*cells):
 
 def table(title, *headings):
     """Prints the head of a table, and returns the function that prints a row."""
-    print(f"\n### {title}\n\n{line(*headings)}\n{'|---' * len(headings)}|", flush=True)
-    return lambda *cells: print(line(*cells), flush=True)
+    say(f"\n### {title}\n\n{line(*headings)}\n{'|---' * len(headings)}|")
+    return lambda *cells: say(line(*cells))
+
+
+def say(text):
+    said.append(f"{text}\n")
+    print(text, flush=True)
+
+
+def show(picture, name, description):
+    picture.savefig(PICTURES / name, dpi=100)
+    say(f"\n![{description}]({PICTURES.name}/{name})")

@@ -1,15 +1,16 @@
 """Exact and approximate itemsets beside pyfim, rusket and mlxtend. Each runs in its own process."""
 
+import functools
 import math
 import warnings
 
 import numpy as np
 
 import frayed
-from benchmarks.common import isolated, mean_ratio, public, ratio, sparse_matrix, table, timed
+from benchmarks.common import isolated, mean_ratio, public, ratio, say, table, timed
 from frayed.synthetic import planted
 
-MLXTEND_SECONDS = 25
+MLXTEND_SECONDS = 15
 GENERATED = {
     "planted unions": lambda: planted("unions", n_rows=50_000, lengths=(4, 9), seed=7)[0],
     "planted, 20,000 items": lambda: planted(
@@ -70,7 +71,7 @@ def run_rusket(name, count, miner, is_dense):
     import rusket
 
     tx = data(name)
-    matrix = sparse_matrix(tx, np.uint8)
+    matrix = tx.to_sparse().astype(np.uint8)
     matrix = matrix.toarray() if is_dense else matrix
     mine, support = getattr(rusket, miner), (count - 0.5) / len(tx)
     found, seconds = timed(lambda: mine(matrix, min_support=support), budget=2)
@@ -83,16 +84,18 @@ def run_mlxtend(name, count):
 
     warnings.simplefilter("ignore")
     tx = data(name)
-    frame = pd.DataFrame(sparse_matrix(tx)[:, tx.item_counts >= count].toarray())
+    frame = pd.DataFrame(tx.to_sparse()[:, tx.item_counts >= count].toarray())
     found, seconds = timed(lambda: fpgrowth(frame, min_support=(count - 0.5) / len(tx)), 1)
     return seconds, _frame_answer(found, len(tx))
 
 
+@functools.cache
 def best_rusket(name, count):
+    """Its Eclat and its dense input are many times slower on many items, so are left out there."""
     layouts = [False, True] if data(name).n_items < 200 else [False]
     runs = [
-        isolated(run_rusket, name, count, miner, is_dense, timeout=20)
-        for miner in ("fpgrowth", "eclat")
+        isolated(run_rusket, name, count, miner, is_dense, timeout=12)
+        for miner in ("fpgrowth", "eclat")[: 1 + (data(name).n_items < 1000)]
         for is_dense in layouts
     ]
     return min(filter(None, runs), default=None)
@@ -121,7 +124,7 @@ def all_itemsets():
         agree = "yes" if all(theirs == answer for _, theirs in ended) else "NO"
         times = map(seconds_of, peers)
         row(name, count, answer[0], ours, *times, ratio(ratios[-1]), megabytes, peers[0][1], agree)
-    print(f"\n{mean_ratio(ratios)}")
+    say(f"\n{mean_ratio(ratios)}")
 
 
 def condensed(kind):
@@ -133,7 +136,7 @@ def condensed(kind):
         ratios.append(theirs / ours)
         agree = "yes" if answer == their_answer else "NO"
         row(name, count, answer[0], ours, theirs, ratio(ratios[-1]), agree)
-    print(f"\n{mean_ratio(ratios)}")
+    say(f"\n{mean_ratio(ratios)}")
 
 
 def approximate():
@@ -149,7 +152,7 @@ def approximate():
         peers = [isolated(run_pyfim, name, core, "all"), best_rusket(name, core)]
         ratios.append(min(run[0][0] for run in peers if run) / ours)
         row(name, count, peers[0][0][1][0], ours, *map(seconds_of, peers), ratio(ratios[-1]))
-    print(f"\n{mean_ratio(ratios)}")
+    say(f"\n{mean_ratio(ratios)}")
 
 
 def growth():

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 import frayed
-from benchmarks.common import isolated, public, ratio, sparse_matrix, table, timed
+from benchmarks.common import isolated, public, ratio, table, timed
 
 CONFIDENCE = 0.8
 SOURCES = {
@@ -45,7 +45,7 @@ def run_rusket(name, count):
     import rusket
 
     tx = public(name)
-    matrix, labels = sparse_matrix(tx, np.uint8), tx.labels.to_numpy()
+    matrix, labels = tx.to_sparse().astype(np.uint8), tx.labels.to_numpy()
 
     def mine():
         itemsets = rusket.fpgrowth(matrix, min_support=(count - 0.5) / len(tx))

@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 
 import frayed
-from benchmarks.common import isolated, mean_ratio, public, ratio, sparse_matrix, table, timed
+from benchmarks.common import isolated, mean_ratio, public, ratio, say, table, timed
 from frayed.synthetic import planted, shuffled
 
 SEEDS = range(1000, 1010)
@@ -27,7 +27,9 @@ def as_patterns(tx, is_kept):
 
 
 def k_means(tx):
-    centres = KMeans(20, n_init=3, random_state=0).fit(sparse_matrix(tx, float)).cluster_centers_
+    centres = (
+        KMeans(20, n_init=3, random_state=0).fit(tx.to_sparse().astype(float)).cluster_centers_
+    )
     return as_patterns(tx, centres >= np.minimum(0.5, centres.max(axis=1, keepdims=True)))
 
 
@@ -37,7 +39,7 @@ def factorize(matrix):
 
 
 def nmf(tx):
-    parts = factorize(sparse_matrix(tx, float))
+    parts = factorize(tx.to_sparse().astype(float))
     return as_patterns(tx, parts > parts.max(axis=1, keepdims=True) / 2)
 
 
@@ -69,17 +71,17 @@ def public_data():
     row = table("Default call", "Data", "Patterns", "Once shuffled", "Seconds", "NMF", "Ratio")
     ratios = []
     for name in PUBLIC:
-        tx, matrix = public(name), sparse_matrix(public(name), float)
-        found, ours = timed(lambda tx=tx: frayed.summarize(tx))
+        tx, matrix = public(name), public(name).to_sparse().astype(float)
+        found, ours = timed(lambda tx=tx: frayed.summarize(tx), budget=20)
         _, theirs = timed(lambda matrix=matrix: factorize(matrix))
         by_chance = max(len(frayed.summarize(shuffled(tx, seed=seed))) for seed in SEEDS[:3])
         ratios.append(theirs / ours)
         row(name, len(found), by_chance, ours, theirs, ratio(ratios[-1]))
-    print(f"\n{mean_ratio(ratios)}")
+    say(f"\n{mean_ratio(ratios)}")
     row = table("Fit with 20 patterns", "Data", "summarize", "k-means", "Commonest rows", "Seconds")
     for name in PUBLIC:
         tx = public(name)
-        found, seconds = timed(lambda tx=tx: frayed.summarize(tx, n_patterns=20), repeats=2)
+        found, seconds = timed(lambda tx=tx: frayed.summarize(tx, n_patterns=20), 2, 60)
         fits = [frayed.validate(p, tx).fit for p in (found, k_means(tx), commonest_rows(tx))]
         row(name, *(f"{fit:.3f}" for fit in fits), seconds)
 
@@ -87,7 +89,7 @@ def public_data():
 def at_size(n_rows):
     shares = np.geomspace(0.3, 0.005, 19)
     tx, truth = planted(n_rows=n_rows, shares=[*(0.899 * shares / shares.sum()), 0.001], seed=1000)
-    found, seconds = timed(lambda: frayed.summarize(tx), budget=10)
+    found, seconds = timed(lambda: frayed.summarize(tx), budget=20)
     return seconds, frayed.compare(found, truth).exact, frayed.compare(found, truth[-1:]).exact
 
 

@@ -143,7 +143,7 @@ def test_mistakes_and_limits_get_our_own_errors(spark):
         frayed.spark.frequent(frame, items="basket", min_count=1)
     with pytest.raises(frayed.InputError, match="not arrays"):
         frayed.spark.summarize(spark.range(3), items="id")
-    with pytest.raises(frayed.InputError, match="frayed.spark"):
+    with pytest.raises(frayed.InputError, match="a Spark frame"):
         frayed.frequent(frame, min_count=1)
     for miner in (frayed.spark.frequent, frayed.spark.ac_close):
         with pytest.raises(frayed.TooManyPatterns, match="max_length"):
