@@ -93,6 +93,7 @@ def table_3():
         *("Our defaults", "Exact mining", "`recover`"),
     )
     for noise, add_rate in NOISES.items():
+        recover = functools.partial(frayed.recover, drop_rate=0.05, add_rate=add_rate)
         for support, (afi, ac_close, recall) in TABLE_3.items():
             measure = functools.partial(quality, support=support, add_rate=add_rate)
             row(
@@ -100,7 +101,7 @@ def table_3():
                 f"{afi:.1f} / {recall:.1f}", measure(functools.partial(published, frayed.afi)),
                 f"{ac_close:.1f} / {recall:.1f}", measure(cores(0.8), with_f1=True),
                 measure(functools.partial(frayed.ac_close, kind="all")), measure(frayed.frequent),
-                measure(functools.partial(frayed.recover, drop_rate=0.05, add_rate=add_rate), with_f1=True),
+                measure(recover, with_f1=True),
             )  # fmt: skip
 
 

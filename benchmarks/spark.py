@@ -55,13 +55,15 @@ def beside_fpgrowth(spark):
 def recovery(spark):
     row = table("summarize on Spark: 400,000 planted rows", "Shape", "Exact of 20", "Extra")
     for shape in SHAPES:
-        tx, truth = planted(shape, n_rows=400_000, seed=1000)
-        score = frayed.compare(frayed.spark.summarize(spark.createDataFrame(tx.to_arrow())), truth)
+        with tempfile.TemporaryDirectory() as folder:
+            write_planted(shape, 400_000, folder)
+            found = frayed.spark.summarize(spark.read.parquet(f"{folder}/data.parquet"))
+            score = frayed.compare(found, frayed.load(f"{folder}/truth.parquet"))
         row(shape, score.exact, score.extra)
 
 
-def write_planted(n_rows, folder):
-    tx, truth = planted("short", n_rows=n_rows, seed=1000)
+def write_planted(shape, n_rows, folder):
+    tx, truth = planted(shape, n_rows=n_rows, seed=1000)
     tx.export(Path(folder) / "data.parquet")
     truth.save(Path(folder) / "truth.parquet")
 
@@ -92,7 +94,7 @@ def growth():
     )
     for n_rows in (2_000_000, 20_000_000):
         with tempfile.TemporaryDirectory() as folder:
-            isolated(write_planted, n_rows, folder)
+            isolated(write_planted, "short", n_rows, folder)
             for miner, options in [("ac_close", {"min_support": 0.001}), ("summarize", {})]:
                 (seconds, exact, heap), peak = isolated(run_large, miner, options, folder)
                 row(miner, n_rows, seconds, exact, peak, heap)

@@ -1,3 +1,5 @@
+import os
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -9,6 +11,23 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+@pytest.fixture(scope="session")
+def java():
+    if not (shutil.which("java") or os.environ.get("FRAYED_FULL_TESTS")):
+        pytest.skip("Spark needs Java 17, which is not installed")
+
+
+@pytest.fixture(scope="session")
+def spark(java):
+    from pyspark.sql import SparkSession
+
+    from frayed.cli.cluster import on_this_machine
+
+    builder = SparkSession.builder.master("local-cluster[2,1,2048]").config(map=on_this_machine())
+    with builder.config("spark.log.level", "OFF").getOrCreate() as session:
+        yield session
 
 
 @pytest.fixture

@@ -141,7 +141,10 @@ def test_arff(read):
     head = "% note\n@RELATION r\n@attribute 'a b' {x,'y z'}\n@attribute n numeric\n@data\n"
     expected = [["a b=y z", "n=1"], ["n=2"]]
     assert list(read(head + "'y z',1\n?,2\n", "a.arff")) == expected
-    assert list(read(head + "{0 'y z', 1 1}\n{1 2}\n", "a.arff")) == expected
+    sparse = read(head + "{0 'y z', 1 1}\n{0 ?, 1 2}\n{}\n", "a.arff")
+    assert list(sparse) == [*expected, ["a b=x", "n=0"]]
+    flags = "@relation r\n@attribute a {0,1}\n@attribute b numeric\n@data\n{0 1}\n{1 3}\n{}\n"
+    assert list(read(flags, "a.arff")) == [["a"], ["b"], []]
 
 
 def test_numbered_files_hold_integers_or_their_names(read):

@@ -1,5 +1,3 @@
-import json
-import os
 import random
 import shutil
 
@@ -9,22 +7,9 @@ import pytest
 from support import SHOP, counts, run_frayed, run_python, sparse_rows
 
 import frayed
-from frayed.cli.cluster import on_this_machine
 from frayed.synthetic import planted
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("java") or os.environ.get("FRAYED_FULL_TESTS")), reason="Spark needs Java 17"
-)
 ROWS = [sorted(row) for row in sparse_rows(random.Random(1), 400, 30)]
-
-
-@pytest.fixture(scope="module")
-def spark():
-    from pyspark.sql import SparkSession
-
-    builder = SparkSession.builder.master("local-cluster[2,1,2048]").config(map=on_this_machine())
-    with builder.config("spark.log.level", "OFF").getOrCreate() as session:
-        yield session
 
 
 def frame_of(spark, rows, n_partitions=2):
@@ -137,6 +122,19 @@ def test_each_group_is_mined_apart(spark):
         assert own == counts(frayed.ac_close(ROWS[start:300:3], **options))
 
 
+def test_groups_are_read_from_a_file(spark):
+    from frayed.io.options import ReadOptions
+    from frayed.spark.files import read_baskets
+
+    options = ReadOptions(transaction="invoice", item="product", quantity="quantity")
+    frame, _ = read_baskets(spark, [str(SHOP.with_name("orders.csv"))], options, ["store"])
+    found = frayed.spark.per_group(frame, "store", miner="frequent", min_support=1, kind="closed")
+    assert sorted(row[:3] for row in found.collect()) == [
+        ("North", ["jam", "scones", "tea"], 2),
+        ("South", ["scones"], 2),
+    ]
+
+
 def test_mistakes_and_limits_get_our_own_errors(spark):
     frame = frame_of(spark, [list(range(12))] * 3 + [[12]], 1)
     with pytest.raises(frayed.InputError, match="they are items"):
@@ -168,14 +166,11 @@ def test_files_read_as_they_do_locally(spark, tmp_path, form):
     assert sorted(sorted(row["items"]) for row in frame.collect()) == sorted(frayed.read(tmp_path))
 
 
-def test_the_command_line(tmp_path):
+@pytest.mark.usefixtures("java")
+def test_the_command_line():
     flags = ["--min-count", 50, "--format", "jsonl"]
     there, here = (run_frayed("frequent", SHOP, *flags, *m) for m in (["--spark", "local[2]"], []))
     assert sorted(there.stdout.splitlines()) == sorted(here.stdout.splitlines()) != []
-    (tmp_path / "a.csv").write_text("Store,order,item\nx,1,tea\nx,2,tea\ny,1,jam\n")
-    flags = ["--transaction", "order", "--item", "item", "--by", "store", "--format", "jsonl"]
-    run = run_frayed("frequent", tmp_path / "a.csv", "--min-count", 2, "--spark", "local", *flags)
-    assert json.loads(run.stdout) == {"store": "x", "items": ["tea"], "count": 2, "support": 1}
 
 
 def test_a_missing_extra_is_named():

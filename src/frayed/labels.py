@@ -153,6 +153,8 @@ def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[A
 
 def recode(labels: pa.Array, known: pa.Array) -> Array:
     """The place of each label among `known`, or `MISSING`. Unlike types meet as text."""
+    if labels is known:
+        return np.arange(len(known), dtype=np.int32)
     if labels.type != known.type:
         labels, known = as_text(labels), as_text(known)
     return pc.index_in(labels, value_set=known).fill_null(MISSING).to_numpy()

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MAX_RECOMMENDATIONS = 200_000_000
 # Learning from past baskets: a confidence from fewer rows is mostly luck.
-_LEAST_COUNT, _MOST_ITEMSETS, _LONGEST = 20, 500_000, 3
+_LEAST_COUNT, _MOST_ITEMSETS, _LONGEST = 20, 200_000, 3
 
 
 def recommend(
@@ -103,8 +103,17 @@ def _learnt_offers(past: Transactions, threads: int | None) -> Offers:
     )
     if len(top) == _MOST_ITEMSETS:
         count = top[-1].count + 1
+    # The rules that these options drop could never give an item its best score.
     learnt = _offers_of(
-        rules(past, min_count=count, min_confidence=0, max_length=_LONGEST, threads=threads)
+        rules(
+            past,
+            min_count=count,
+            min_confidence=0,
+            min_lift=1,
+            prune=True,
+            max_length=_LONGEST,
+            threads=threads,
+        )
     )
     counts = past.item_counts
     popular = descending(counts)[: np.count_nonzero(counts)]

@@ -1,1 +1,1 @@
-"""The command line. Only `actions` and `output` load the library, so that --help is instant."""
+"""The command line. Parsing loads none of the library, so that --help is instant."""

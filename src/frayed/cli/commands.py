@@ -1,12 +1,9 @@
-"""The commands, their flags and their help, as a parser."""
+"""The commands, their flags and their help."""
 
-import argparse
 from collections.abc import Mapping
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-from frayed import __version__
-from frayed.cli.flags import FLAGS, PRESENTING, READING, WRITING, flag_of
-from frayed.errors import InputError
+from frayed.cli.flags import FLAGS, PRESENTING
 
 
 class Command(NamedTuple):
@@ -16,6 +13,14 @@ class Command(NamedTuple):
     action: str = "mine"
     saved: str = ""  # help for a saved result that comes before the data
     helps: Mapping[str, str] = {}  # where a flag means something of its own here
+
+    @property
+    def description(self) -> str:
+        return f"{self.summary[0].upper()}{self.summary[1:]}."
+
+    def usage(self, name: str) -> str:
+        files = f"{'SOURCE ' * bool(self.saved)}FILE [FILE ...]"
+        return f"frayed {name} {'SHAPE' if self.action == 'generate' else files} [flags]"
 
 
 _THRESHOLD = {"min_support": None, "min_count": None}
@@ -132,54 +137,14 @@ COMMANDS = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see {self.prog} --help")
+def flags_of(name: str) -> dict[str, Any]:
+    """A command's flags with their defaults, but for those of reading and writing."""
+    command = COMMANDS[name]
+    presenting = PRESENTING if command.action in ("mine", "rules", "inspect") else ()
+    return command.options | dict.fromkeys([*presenting, *ON_SPARK.get(name, ())])
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="frayed",
-        description="Find the whole patterns in noisy baskets, web sessions and binary tables.",
-        epilog="frayed COMMAND --help lists a command's flags.",
-    )
-    parser.add_argument("--version", action="version", version=f"frayed {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for name, command in COMMANDS.items():
-        inputs = (
-            "SHAPE" if name == "generate" else f"{'SOURCE ' * bool(command.saved)}FILE [FILE ...]"
-        )
-        own = commands.add_parser(
-            name,
-            help=command.summary,
-            usage=f"frayed {name} {inputs} [flags]",
-            description=f"{command.summary[0].upper()}{command.summary[1:]}.",
-            epilog=f"Example: frayed {name} {command.example}",
-            argument_default=argparse.SUPPRESS,
-            allow_abbrev=False,
-        )
-        if command.saved:
-            own.add_argument("saved", metavar="SOURCE", help=command.saved)
-        _add_flags(own, command.options, command.helps)
-        if name == "generate":
-            own.add_argument("shape", metavar="SHAPE", nargs="?", help=FLAGS["shape"]["help"])
-        else:
-            own.add_argument(
-                "files",
-                nargs="+",
-                metavar="FILE",
-                help=command.helps.get("files", "the data; - is standard input"),
-            )
-            _add_flags(own, dict.fromkeys(ON_SPARK.get(name, ())), {})
-            _add_flags(own.add_argument_group("reading"), dict.fromkeys(READING), {})
-        writing = PRESENTING * (command.action in ("mine", "rules", "inspect")) + WRITING
-        _add_flags(own.add_argument_group("writing"), dict.fromkeys(writing), {})
-    return parser
-
-
-def _add_flags(group: Any, defaults: dict[str, Any], helps: Mapping[str, str]) -> None:
-    for keyword, default in defaults.items():
-        text = helps.get(keyword, FLAGS[keyword]["help"])
-        if default is not None:
-            text += f" (default: {('off', 'on')[default] if type(default) is bool else default})"
-        group.add_argument(flag_of(keyword), **FLAGS[keyword] | {"help": text.replace("%", "%%")})
+def help_of(keyword: str, default: Any, helps: Mapping[str, str]) -> str:
+    text = helps.get(keyword, FLAGS[keyword]["help"])
+    shown = ("off", "on")[default] if type(default) is bool else default
+    return text if default is None else f"{text} (default: {shown})"

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from frayed.cli.commands import COMMANDS, build_parser
+from frayed.cli.commands import COMMANDS
 from frayed.cli.flags import with_flags
+from frayed.cli.parser import build_parser
 from frayed.errors import InputError, TooManyPatterns, printable
 from frayed.progress import compile_notice
 

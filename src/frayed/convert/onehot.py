@@ -16,7 +16,7 @@ from frayed.errors import InputError
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, check_size
 
-_YES, _NO = ("true", "t", "yes", "y", "x"), ("false", "f", "no", "n", "-")
+YES_WORDS, NO_WORDS = ("true", "t", "yes", "y", "x"), ("false", "f", "no", "n", "-")
 _CURE = "name it in `id_column` or `ignore`, or read the data as a table"
 
 
@@ -81,7 +81,7 @@ def _rows_with(name: object, column: Any) -> Array:
         return np.flatnonzero(numbers.parse(column).values > 0)
     places, distinct = labels.distinct_values(column)
     words = pc.utf8_lower(pc.utf8_trim_whitespace(labels.as_text(distinct)))
-    for spellings, digit in ((_YES, "1"), (_NO, "0")):
+    for spellings, digit in ((YES_WORDS, "1"), (NO_WORDS, "0")):
         distinct = pc.if_else(pc.is_in(words, pa.array(spellings)), digit, labels.as_text(distinct))
     amounts = numbers.parse(distinct).checked(name, "0, 1, true, false or a quantity", _CURE)
     return np.flatnonzero((amounts > 0)[places])

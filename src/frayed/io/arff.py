@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.convert.frames import Frame
+from frayed.convert.onehot import NO_WORDS
 from frayed.errors import InputError
 from frayed.io.sample import csv_reader
 
@@ -15,6 +16,7 @@ _ATTRIBUTE = re.compile(
 )
 _DATA = re.compile(r"^\s*@data\b.*", re.IGNORECASE | re.MULTILINE)
 _SPARSE_CELL = re.compile(rf"(\d+)\s+({_WORD}[^\s,}}]+)")
+_FIRST_VALUE = re.compile(rf"\{{\s*({_WORD}[^\s,}}]+)")
 _NUMERIC = ("numeric", "real", "integer")
 
 
@@ -23,16 +25,23 @@ def is_arff(lines: list[str]) -> bool:
     return next((line for line in starts if line[:1] not in "%"), "").startswith("@relation")
 
 
-def read_arff(text: str) -> tuple[Frame, list[str]]:
-    """The columns, and the names of those that are not numeric."""
+def read_arff(text: str) -> tuple[Frame, list[str], str]:
+    """The columns, the names of those that are not numeric, and the layout that suits them."""
     head, *rest = _DATA.split(text, maxsplit=1)
-    attributes = [(_unquoted(name), kind.lower()) for name, kind in _ATTRIBUTE.findall(head)]
+    attributes = [(_unquoted(name), kind) for name, kind in _ATTRIBUTE.findall(head)]
     lines = [line for line in map(str.strip, "".join(rest).split("\n")) if line[:1] not in "%"]
     if not attributes or not lines:
         raise InputError("an ARFF file needs @attribute lines, then @data and its rows")
-    read = _sparse_columns if lines[0].startswith("{") else _dense_columns
-    frame = Frame([name for name, _ in attributes], read(lines, len(attributes)), len(lines))
-    return frame, [name for name, kind in attributes if not kind.startswith(_NUMERIC)]
+    if lines[0].startswith("{"):
+        # A cell that a sparse row leaves out is 0, or the first of the attribute's values.
+        firsts = (_FIRST_VALUE.match(kind) for _, kind in attributes)
+        zeros = [_unquoted(first[1]) if first else "0" for first in firsts]
+        columns = _sparse_columns(lines, zeros)
+        layout = "onehot" if {zero.lower() for zero in zeros} <= {"0", *NO_WORDS} else "table"
+    else:
+        columns, layout = _dense_columns(lines, len(attributes)), "table"
+    categories = [name for name, kind in attributes if not kind.lower().startswith(_NUMERIC)]
+    return Frame([name for name, _ in attributes], columns, len(lines)), categories, layout
 
 
 def _dense_columns(lines: list[str], width: int) -> list[pa.Array]:
@@ -45,17 +54,17 @@ def _dense_columns(lines: list[str], width: int) -> list[pa.Array]:
     return [cells.take(np.arange(place, len(cells), width)) for place in range(width)]
 
 
-def _sparse_columns(lines: list[str], width: int) -> list[pa.Array]:
-    """The cells that a row leaves out are absent."""
+def _sparse_columns(lines: list[str], zeros: list[str]) -> list[pa.Array]:
+    width = len(zeros)
     found = list(map(_SPARSE_CELL.findall, lines))
     row = np.repeat(np.arange(len(lines)), list(map(len, found)))
     places = np.array([int(place) for cells in found for place, _ in cells], np.int64)
     values = pa.array(
-        [_unquoted(value) for cells in found for _, value in cells] + [None], pa.string()
+        [_unquoted(value) for cells in found for _, value in cells] + zeros, pa.string()
     )
     if np.any(places >= width):
         raise InputError(f"a row names attribute {places.max()}, but there are only {width}")
-    cell_at = np.full((width, len(lines)), len(row), np.int32)
+    cell_at = np.repeat(len(row) + np.arange(width, dtype=np.int32)[:, None], len(lines), axis=1)
     cell_at[places, row] = np.arange(len(row))
     return [values.take(cells) for cells in cell_at]
 

@@ -44,8 +44,8 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
         requests = weblog.read_requests(source.text())
         return Piece(replace(options, layout="weblog"), requests, "web sessions")
     if arff.is_arff(lines):
-        frame, categories = arff.read_arff(source.text())
-        return _by_layout(frame, replace(options, layout=layout or "table"), categories)
+        frame, categories, usual = arff.read_arff(source.text())
+        return _by_layout(frame, replace(options, layout=layout or usual), categories)
     is_bare = is_plain and layout in (None, "baskets") and not options.header
     is_bare &= options.id_column is None or options.id_column is False
     if is_bare and numbered.is_numbered(lines[options.skip_rows or 0 :], source.ending):

@@ -68,7 +68,11 @@ def best_partners(
             if together < 3 or counts[other] + (other > item) <= counts[item]:
                 continue
             odds = row_odds * item_odds[other]
-            gain = surprise(float(together), float(taken), odds / (1 + odds))
+            chance = odds / (1 + odds)
+            # Chi-square bounds the surprise from above, and needs no logarithm.
+            if (together - taken * chance) ** 2 <= best * taken * chance * (1 - chance):
+                continue
+            gain = surprise(float(together), float(taken), chance)
             if gain > best:
                 for known in tried.items[tried.offsets[item] : tried.offsets[item + 1]]:
                     gain *= known != other

@@ -14,6 +14,7 @@ SAMPLE_ENTRIES = 400_000  # candidates compete on a sample this large; items are
 _ITEMSETS, _COMMONEST_ROWS, _SINGLE_ITEMS = 3000, 1000, 300
 _SHORTLIST = 64
 _SWEEPS = 8
+_EDIT_WORK = 500_000_000  # entries to look at; rows of hundreds of items invite endless small edits
 _NOTHING = 1e-9
 
 
@@ -64,6 +65,7 @@ class _Selection:
         self.job, self.data, self.lengths = job, data, data.rows.lengths
         self.weights, self.columns = data.weights.astype(float), data.columns
         self.chosen = chosen
+        self._edits_left = _EDIT_WORK // max(1, len(data.rows.items))
         self._rank()
 
     @property
@@ -109,13 +111,15 @@ class _Selection:
         """The pattern after every helpful add, drop and swap of an item, and the total with it."""
         others = np.where(self.owners == place, self.second, self.best)
         total = float(np.sum(self.weights * np.maximum(others, self._scores(pattern))))
-        while True:
+        while self._edits_left > 0:
+            self._edits_left -= 1
             longer = self._step(pattern, 1, others)
             options = [longer, self._step(pattern, -1, others), self._step(longer[0], -1, others)]
             edited, edited_total = max(options, key=lambda option: option[1])
             if edited_total <= total * (1 + _NOTHING):
-                return pattern, total
+                break
             pattern, total = edited, edited_total
+        return pattern, total
 
     def _step(self, pattern: Array, step: int, others: Array) -> tuple[Array, float]:
         if not 1 <= len(pattern) + step <= self.data.n_items:
