@@ -29,7 +29,8 @@ def run_pami(name, count, item_count):
         file.flush()
         miner = FTApriori(file.name, count, item_count, 2, 1, "\t")
         miner._creatingItemSets()
-        miner._creatingItemSets = lambda: None  # so that reading is not timed
+        rows = miner._Database  # kept, so that reading is not timed
+        miner._creatingItemSets = lambda: setattr(miner, "_Database", rows)
         _, seconds = timed(miner.mine, 3)
     return seconds, (len(miner.getPatterns()), sum(miner.getPatterns().values()))
 

@@ -8,9 +8,8 @@ import pyarrow as pa
 from frayed.associate.rules import rules
 from frayed.engine.offers import Offers, rank_offers
 from frayed.engine.profile import differences
-from frayed.errors import InputError
+from frayed.errors import InputError, TooManyPatterns
 from frayed.labels import spell
-from frayed.mine.frequent import frequent
 from frayed.mine.scope import minable
 from frayed.model.patterns import Patterns
 from frayed.model.rules import Rules
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 MAX_RECOMMENDATIONS = 200_000_000
 # Learning from past baskets: a confidence from fewer rows is mostly luck.
-_LEAST_COUNT, _MOST_ITEMSETS, _LONGEST = 20, 200_000, 3
+_LEAST_COUNT, _MOST_RULES, _LONGEST = 20, 600_000, 3
 
 
 def recommend(
@@ -97,24 +96,7 @@ def _offers_of(source: Rules | Patterns) -> Offers:
 
 
 def _learnt_offers(past: Transactions, threads: int | None) -> Offers:
-    count = min(_LEAST_COUNT, 1 + len(past) // 100)
-    top = frequent(
-        past, min_count=count, top_k=_MOST_ITEMSETS, max_length=_LONGEST, threads=threads
-    )
-    if len(top) == _MOST_ITEMSETS:
-        count = top[-1].count + 1
-    # The rules that these options drop could never give an item its best score.
-    learnt = _offers_of(
-        rules(
-            past,
-            min_count=count,
-            min_confidence=0,
-            min_lift=1,
-            prune=True,
-            max_length=_LONGEST,
-            threads=threads,
-        )
-    )
+    learnt = _offers_of(_short_rules(past, threads))
     counts = past.item_counts
     popular = descending(counts)[: np.count_nonzero(counts)]
     ones = np.ones(len(popular), np.int64)
@@ -124,3 +106,16 @@ def _learnt_offers(past: Transactions, threads: int | None) -> Offers:
         Rows.stack([Rows.from_lengths(ones, popular), learnt.items]),
         np.append(counts[popular] / len(past), learnt.weights),
     )
+
+
+def _short_rules(past: Transactions, threads: int | None) -> Rules:
+    count = min(_LEAST_COUNT, 1 + len(past) // 100)
+    while True:
+        try:
+            # The rules that lift and pruning drop could never give an item its best score.
+            return rules(
+                past, min_count=count, min_confidence=0, min_lift=1, prune=True,
+                max_length=_LONGEST, max_patterns=_MOST_RULES, threads=threads,
+            )  # fmt: skip
+        except TooManyPatterns:
+            count *= 2

@@ -4,8 +4,10 @@ Both questions are put to an even sample of the rows, so that common items cost 
 rare ones.
 """
 
+import math
+
 from frayed.kernels.chance import surprise
-from frayed.kernels.compiler import helper, kernel, signed
+from frayed.kernels.compiler import helper, kernel, signed, unsigned
 from frayed.kernels.cover import UNCOVERED
 from frayed.rows import Array, Rows
 
@@ -54,25 +56,25 @@ def best_partners(
                 own = data.items[data.offsets[row] : data.offsets[row + 1]]
                 taken += copies
                 others += copies * (len(own) - 1)
-                for other in own:
-                    touched[n_touched] = other
-                    n_touched += tally[other] == 0
-                    tally[other] += copies
+                for at in range(len(own)):
+                    other, before_it = own[at], tally[own[at]]
+                    touched[unsigned(n_touched)], tally[other] = other, before_it + copies
+                    n_touched += before_it == 0
         taken = max(1, taken)
         length, part = divmod(others, taken)
         row_odds = odds_by_length[length] * (1 - part / taken)
         row_odds += odds_by_length[length + 1] * part / taken
         best = least_gain
-        for other in touched[:n_touched]:
-            together, tally[other] = tally[other], 0
-            if together < 3 or counts[other] + (other > item) <= counts[item]:
+        # Chi-square bounds the surprise from above, and no commoner item is expected less often.
+        chance = row_odds * item_odds[item] / (1 + row_odds * item_odds[item])
+        needed = max(3.0, taken * chance + math.sqrt(best * taken * chance * (1 - chance)))
+        for at in range(n_touched):
+            other = signed(touched[at])
+            together, tally[touched[at]] = signed(tally[touched[at]]), 0
+            if together < needed or counts[other] + (other > item) <= counts[item]:
                 continue
             odds = row_odds * item_odds[other]
-            chance = odds / (1 + odds)
-            # Chi-square bounds the surprise from above, and needs no logarithm.
-            if (together - taken * chance) ** 2 <= best * taken * chance * (1 - chance):
-                continue
-            gain = surprise(float(together), float(taken), chance)
+            gain = surprise(float(together), float(taken), odds / (1 + odds))
             if gain > best:
                 for known in tried.items[tried.offsets[item] : tried.offsets[item + 1]]:
                     gain *= known != other

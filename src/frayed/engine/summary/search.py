@@ -149,7 +149,7 @@ class SummarySearch:
         def pair_up(start: int, end: int) -> None:
             kernels.best_partners(
                 rows, columns, self.data.weights, left.counts, odds, left.item_odds, tried,
-                least_gain, items[start:end], np.zeros((2, n_items + 1), np.int64),
+                least_gain, items[start:end], np.zeros((2, n_items + 1), np.uint32),
                 partners[start:end], gains[start:end],
             )  # fmt: skip
 
