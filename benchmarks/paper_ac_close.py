@@ -57,7 +57,7 @@ def timings():
             results, seconds = zip(*(timed(run, 3, 60) for run in runs), strict=True)
             times.append([1000 * own for own in seconds])
             row(f"`{name}`", value, *times[-1], len(results[0]), len(results[1]))
-        axes.semilogy(values, times, marker="o")
+        axes.semilogy([f"{value:,}" for value in values], times, marker="o")
         axes.set(xlabel=name, ylabel="ms", ylim=(1, 3000))
         plain(axes)
     picture.legend(names, loc="outside lower center", ncols=3, frameon=False)

@@ -3,8 +3,10 @@
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from frayed.kernels import row_table
+from frayed.labels import distinct_values
 from frayed.parallel import Job
 from frayed.rows import Array, Rows
 
@@ -81,15 +83,20 @@ class WeightedRows:
 
 
 def merge_under(job: Job, rows: Rows, n_items: int, items: Array) -> WeightedRows:
-    """Few items leave few distinct rows, so there threads can each merge a part first."""
-    if len(items) > 64 or len(rows.items) < 2 * _ENTRIES_PER_TASK:
+    """Under few items a row is one word, and equal words are much quicker to find."""
+    if len(items) > 63 or len(rows.items) < _ENTRIES_PER_TASK:
         return WeightedRows(rows, n_items, items=items)
-    parts = job.ranges(
-        lambda start, end: WeightedRows(rows.between(start, end), n_items, items=items),
+    bit_of, words = np.zeros(n_items, np.int64), np.empty(rows.n_rows, np.int64)
+    bit_of[items] = 1 << np.arange(len(items))
+    job.ranges(
+        lambda start, end: row_table.pack_rows(rows.offsets[start:], rows.items, bit_of, words[start:end]),
         rows.n_rows, -(-rows.n_rows // job.threads),
     )  # fmt: skip
-    weights = np.concatenate([part.weights for part in parts])
-    return WeightedRows(Rows.stack([part.rows for part in parts]), len(items), weights=weights)
+    places, kinds = distinct_values(pa.array(words))
+    chosen, weights = np.empty(len(kinds), np.uint32), np.empty(rows.n_rows, np.uint32)
+    chosen[places] = np.arange(rows.n_rows, dtype=np.uint32)
+    weights[chosen] = np.bincount(places)
+    return WeightedRows(rows, n_items, items=items, chosen=chosen, weights=weights)
 
 
 def distinct(rows: Rows, n_items: int) -> Rows:

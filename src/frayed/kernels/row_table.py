@@ -151,6 +151,15 @@ def sort_rows(table: Array, start: int, end: int, cursors: Array, ends: Array) -
 
 
 @kernel
+def pack_rows(offsets: Array, items: Array, bit_of: Array, words: Array) -> None:
+    for row in range(len(words)):
+        own, word = items[offsets[row] : offsets[row + 1]], 0
+        for at in range(len(own)):
+            word |= bit_of[own[at]]
+        words[row] = word
+
+
+@kernel
 def count_items(items: Array, counts: Array) -> None:
     for at in range(len(items)):
         counts[items[at]] += 1
