@@ -9,7 +9,7 @@ from pyspark.sql import SparkSession
 
 import frayed
 from benchmarks.common import isolated, public, ratio, table, timed
-from frayed.cli.cluster import on_this_machine
+from frayed.spark.session import on_this_machine
 from frayed.synthetic import SHAPES, planted
 
 

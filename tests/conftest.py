@@ -23,7 +23,7 @@ def java():
 def spark(java):
     from pyspark.sql import SparkSession
 
-    from frayed.cli.cluster import on_this_machine
+    from frayed.spark.session import on_this_machine
 
     builder = SparkSession.builder.master("local-cluster[2,1,2048]").config(map=on_this_machine())
     with builder.config("spark.log.level", "OFF").getOrCreate() as session:

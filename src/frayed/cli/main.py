@@ -22,7 +22,9 @@ def main(arguments: Sequence[str]) -> int:
         from frayed.cli import actions, output
 
         action = getattr(actions, COMMANDS[given["command"]].action)
-        if given.keys() & {"spark", "by"}:
+        if "by" in given and "spark" not in given:
+            raise InputError("`by` needs `spark`; for this machine alone, set it to 'local[*]'")
+        if "spark" in given:
             from frayed.cli.cluster import run_on_spark as action
         action(actions.Call(given, output.Output(given, arguments)))
         sys.stdout.flush()

@@ -88,10 +88,11 @@ def merge_under(job: Job, rows: Rows, n_items: int, items: Array) -> WeightedRow
         return WeightedRows(rows, n_items, items=items)
     bit_of, words = np.zeros(n_items, np.int64), np.empty(rows.n_rows, np.int64)
     bit_of[items] = 1 << np.arange(len(items))
-    job.ranges(
-        lambda start, end: row_table.pack_rows(rows.offsets[start:], rows.items, bit_of, words[start:end]),
-        rows.n_rows, -(-rows.n_rows // job.threads),
-    )  # fmt: skip
+
+    def pack(start: int, end: int) -> None:
+        row_table.pack_rows(rows.offsets[start:], rows.items, bit_of, words[start:end])
+
+    job.ranges(pack, rows.n_rows, -(-rows.n_rows // job.threads))
     places, kinds = distinct_values(pa.array(words))
     chosen, weights = np.empty(len(kinds), np.uint32), np.empty(rows.n_rows, np.uint32)
     chosen[places] = np.arange(rows.n_rows, dtype=np.uint32)

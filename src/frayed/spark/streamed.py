@@ -1,0 +1,48 @@
+"""A Spark frame as a table that can be shown and written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import to_arrow_schema
+
+from frayed.errors import counted
+from frayed.rows import Array
+from frayed.spark.tasks import PARCELS, fetched, packed
+from frayed.tables import export
+from frayed.tables.base import Table
+from frayed.tables.plain import PlainTable
+
+
+@dataclass(frozen=True, repr=False)
+class Streamed(Table):
+    """It passes through the driver a partition at a time."""
+
+    noun: str
+    frame: DataFrame
+
+    def __len__(self) -> int:
+        return self.frame.count()
+
+    @property
+    def title(self) -> str:
+        return counted(len(self), self.noun)
+
+    def tables(self) -> Iterator[pa.Table]:
+
+        schema = to_arrow_schema(self.frame.schema)
+        yield schema.empty_table()
+        parcels = self.frame.mapInArrow(lambda batches: map(packed, batches), PARCELS)
+        yield from (pa.table(batch).cast(schema) for batch in fetched(parcels))
+
+    def write(self, file: BinaryIO, form: str) -> None:
+        export.write_tables(self.tables(), file, form)
+
+    def to_arrow(self) -> pa.Table:
+        return self.frame.toArrow()
+
+    def _select(self, chosen: Array | slice) -> Any:
+        frame = self.frame.limit(chosen.stop) if isinstance(chosen, slice) else self.frame
+        return PlainTable("", frame.toArrow()).take(chosen)
