@@ -49,7 +49,16 @@ def text():
     names = FUNCTIONS.split()
     for module in MODULES:
         names += [f"{module}.{name}" for name in getattr(frayed, module).__all__ if name.islower()]
-    internal = ("coded", "beside", "from_saved", "with_rows", "write", "parts", "preview")
+    internal = (
+        "aligned",
+        "coded",
+        "beside",
+        "from_saved",
+        "with_rows",
+        "write",
+        "parts",
+        "preview",
+    )
     parts = [
         "# Reference\n\nErrors are `frayed.InputError`, a `ValueError`, and "
         "`frayed.TooManyPatterns`.\n\n## Functions\n",

@@ -72,3 +72,45 @@ def test_large_long_data_equal_a_plain_grouping(prefix, is_sorted):
     tx = Transactions.from_long({"o": orders, "i": items}, transaction="o", item="i")
     assert tx.row_ids.to_pylist() == list(expected)
     assert list(tx) == list(map(sorted, expected.values()))
+
+
+def test_new_rows_take_the_bins_of_the_patterns(tmp_path):
+    old = Transactions.from_table({"n": [-2.5, -1, 1 / 3, 9], "k": list("aabb")}, bins=2)
+    frayed.frequent(old, min_count=2, kind="closed").save(tmp_path / "saved.parquet")
+    saved = frayed.load(tmp_path / "saved.parquet")
+    new = Transactions.from_table({"n": [-2, 1 / 3, 5, 50, None], "k": list("abbbb")})
+    found = frayed.match(saved, new)["pattern"].to_list()
+    assert [None if place is None else saved[place].items[0] for place in found] == [
+        *("k=a", "k=b", "k=b", None, None)
+    ]
+
+
+def test_pandas_intervals_periods_and_indexes():
+    frame = pd.DataFrame(
+        {
+            "age": pd.cut([20, 50, np.nan], [0, 30, 60]),
+            "m": pd.period_range("2024-01", periods=3, freq="M"),
+        }
+    )
+    assert list(Transactions.from_table(frame))[1:] == [
+        ["age=(30, 60]", "m=2024-02"],
+        ["m=2024-03"],
+    ]
+    tx = Transactions.from_long(frame.set_index("m"), transaction="m", item="age")
+    assert list(tx) == list(Transactions.from_onehot(pd.get_dummies(frame["age"])))
+
+
+def test_a_onehot_frames_id_column_is_no_item():
+    tx = Transactions.from_onehot({"order_id": [1, 2, 3], "cart": [1, 0, 1]})
+    assert (list(tx), tx.row_ids.to_pylist()) == ([["cart"], [], ["cart"]], [1, 2, 3])
+
+
+@pytest.mark.parametrize("data", [[[1, 1, 0], [0, 0, 1]], {"a": [1, 1, 0], "b": [1, 0, 1]}])
+def test_flags_are_not_taken_for_the_items_0_and_1(data):
+    with pytest.raises(frayed.InputError, match="from_onehot"):
+        frayed.frequent(data, min_count=1)
+
+
+def test_data_that_share_no_label_get_a_warning():
+    with pytest.warns(UserWarning, match="read the same way"):
+        frayed.validate(frayed.frequent([["a"]], min_count=1), np.eye(2))

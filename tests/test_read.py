@@ -153,6 +153,24 @@ def test_numbered_files_hold_integers_or_their_names(read):
     assert list(read(named, "a.txt")) == [["green tea", "jam"], ["jam"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("item1,item2,item3\na,b,NA\na,c,d\nd,NA,NA\n", [["a", "b"], ["a", "c", "d"], ["d"]]),
+        (",0,1,2\n0,a,b,\n1,a,c,d\n2,d,,\n", [["a", "b"], ["a", "c", "d"], ["d"]]),
+        ("1 0 1\n0 1 0\n", [["column_0", "column_2"], ["column_1"]]),
+        ('{"o1": ["a", "b"], "o2": ["b"]}', [["a", "b"], ["b"]]),
+    ],
+    ids=["R", "pandas", "NumPy", "a dict"],
+)
+def test_what_other_tools_write(read, text, expected):
+    assert list(read(text)) == expected
+
+
+def test_numbers_that_padding_made_floats(read):
+    assert list(read(",0,1\n0,7,8.0\n1,8,\n", layout="baskets")) == [["7", "8"], ["8"]]
+
+
 def test_other_encodings_must_be_named(read):
     for layout in ("baskets", "long"):
         for encoding in ("cp1252", "utf-16"):
@@ -204,6 +222,14 @@ def test_standard_input():
         ("a,b\na\n", "a.parquet", {}, "damaged"),
         ("a,b\na\n", "a.xlsx", {}, "damaged"),
         ("a,b\na\n", "a.csv", {"layout": "baskets", "gap": 3}, "does not apply"),
+        ("order,product\n1,a\n1,b, c\n2,a\n2,d\n", "a.csv", {}, "3 cells"),
+        ("T1: milk, bread\nT2: milk, eggs, tea\nT3: tea\n", "a.txt", {}, "share the first cell"),
+        ("{milk,bread}\n{milk,eggs,tea}\n{tea}\n", "a.txt", {}, "brackets"),
+        ('Products\n"milk,bread"\n"milk,tea"\ntea\n', "a.csv", {}, "item_separator"),
+        ("age,sex,city\n31,m,Rome\n40,f,\n22,f,Oslo\n", "a.csv", {}, "table"),
+        ("n\n" + "\n".join(map(str, range(30))) + "\n#DIV/0!", "a.csv", {"layout": "table"}, "DIV"),
+        ('items,count,support\n"[""a""]",2,1\n', "a.csv", {}, "exported result"),
+        ('{"items":["a"],"count":2,"support":1}\n', "a.jsonl", {}, "exported result"),
         ("1 2 -1 3 -1 -2\n", "a.txt", {}, "sequences"),
     ],
 )

@@ -66,3 +66,10 @@ def test_the_command_takes_saved_rules_or_past_baskets(cli, tmp_path):
     for source in (tmp_path / "rules.parquet", SHOP):
         status, out, _ = cli("recommend", source, tmp_path / "new.jsonl", "--k", 2)
         assert (status, out.count("spaghetti")) == (0, 2)
+
+
+def test_orders_serve_a_typed_cart_without_the_excluded(cli, tmp_path):
+    (tmp_path / "cart.csv").write_text("tea\n")
+    flags = ["--transaction", "Invoice", "--item", "Product", "--exclude", "scones", "--k", 1]
+    out = cli("recommend", SHOP.with_name("orders.csv"), tmp_path / "cart.csv", *flags).out
+    assert out.splitlines()[1].startswith("0,1,jam,")

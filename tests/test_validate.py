@@ -21,5 +21,5 @@ def test_fit_and_curves_equal_the_plain_definitions():
 
 
 def test_swapped_arguments_are_named():
-    with pytest.raises(frayed.InputError, match="Patterns first"):
+    with pytest.raises(frayed.InputError, match="expected Patterns"):
         frayed.validate([["a"]], frayed.Patterns.from_itemsets([["a"]]))

@@ -97,6 +97,8 @@ def _plain(value: Any) -> Any:
         value = value.item()
     if type(value).__name__ in ("NAType", "NaTType") or value != value:
         return None
+    if type(value).__name__ in ("Interval", "Period"):
+        return str(value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
     return str(value) if isinstance(value, str) else value
@@ -113,6 +115,8 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array
     if len(values) > _CHUNK_ROWS and (words := _as_words(values)) is not None:
         places, distinct = distinct_values(words)
         return places, pa.array(distinct.to_numpy().view("S8")).cast(values.type)
+    if len(values) == 0:
+        return np.zeros(0, np.int32), pa.array([], values.type)
     encoded = pc.dictionary_encode(values, null_encoding="encode")
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()

@@ -62,7 +62,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Data) -> Any:
         check_is_fitted(self)
-        tx, patterns = as_transactions(X), self.patterns_
+        tx, patterns = as_transactions(X).aligned(self.patterns_.labels), self.patterns_
         if self.values == "share":
             known = Transactions(tx.coded(patterns.labels), patterns.labels).to_sparse()
             itemsets = Transactions(patterns.coded(), patterns.labels).to_sparse()

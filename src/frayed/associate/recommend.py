@@ -1,6 +1,6 @@
 """The items that baskets most likely lack."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +9,8 @@ from frayed.associate.rules import rules
 from frayed.engine.offers import Offers, rank_offers
 from frayed.engine.profile import differences
 from frayed.errors import InputError, TooManyPatterns
-from frayed.labels import spell
-from frayed.mine.scope import minable
+from frayed.labels import from_python, recode, spell
+from frayed.mine.scope import minable, named_labels
 from frayed.model.patterns import Patterns
 from frayed.model.rules import Rules
 from frayed.model.transactions import Data, Transactions, as_transactions
@@ -28,7 +28,12 @@ _LEAST_COUNT, _MOST_RULES, _LONGEST = 20, 600_000, 3
 
 
 def recommend(
-    source: Rules | Patterns | Data, baskets: Data, *, k: int = 5, threads: int | None = None
+    source: Rules | Patterns | Data,
+    baskets: Data,
+    *,
+    k: int = 5,
+    exclude: Any = None,
+    threads: int | None = None,
 ) -> "pl.DataFrame":
     """Up to `k` lines a basket: `row_id`, `rank`, `item`, `score`, `because`, `source`.
 
@@ -36,17 +41,22 @@ def recommend(
     `Patterns`, it scores the share of a pattern that the basket holds, times its presence in
     that pattern. `source` is the position of that rule or pattern, and `because` the basket's
     items in it. From past baskets, short rules are learnt first, and popular items compete
-    with them at their support.
+    with them at their support. `exclude` names items never to offer.
 
     >>> past = [["tea", "jam"]] * 3 + [["tea"], ["egg"]]
     >>> recommend(rules(past, min_count=2), {"ann": ["tea"]}).rows()
     [('ann', 1, 'jam', 0.75, ['tea'], 0)]
     """
-    return to_polars(recommend_table(source, baskets, k=k, threads=threads))
+    return to_polars(recommend_table(source, baskets, k=k, exclude=exclude, threads=threads))
 
 
 def recommend_table(
-    source: Rules | Patterns | Data, baskets: Data, *, k: int = 5, threads: int | None = None
+    source: Rules | Patterns | Data,
+    baskets: Data,
+    *,
+    k: int = 5,
+    exclude: Any = None,
+    threads: int | None = None,
 ) -> pa.Table:
     k, tx = whole_number("k", k), as_transactions(baskets)
     known = source if isinstance(source, Rules | Patterns) else minable(source)
@@ -56,7 +66,7 @@ def recommend_table(
         raise InputError(
             f"that may give over {MAX_RECOMMENDATIONS:,} lines; lower `k`, or split the baskets"
         )
-    rows = tx.coded(known.labels)
+    rows = tx.aligned(known.labels).coded(known.labels)
     if isinstance(known, Transactions):
         # A popular item's condition is one more item, which every basket holds.
         offers, n_items = _learnt_offers(known, threads), n_items + 1
@@ -65,6 +75,11 @@ def recommend_table(
         )
     else:
         offers = _offers_of(known)
+    # A saved result knows only its own items, so an unknown one is no error here.
+    is_excluded = np.isin(
+        offers.items.items, recode(from_python(named_labels(exclude)), known.labels)
+    )
+    offers = offers._replace(weights=offers.weights * ~is_excluded)
     with Job("recommend", threads) as job:
         found = rank_offers(job, offers, rows, n_items, k)
         because = offers.conditions.take(found.sources)

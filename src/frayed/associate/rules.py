@@ -55,6 +55,7 @@ def rules(
     if (patterns is None) != (data is None):
         raise InputError("rules take either data alone, or patterns and then the data to count in")
     tx = minable(source if data is None else data)
+    tx = tx if patterns is None else tx.aligned(patterns.labels)
     has_threshold = patterns is None or (min_support, min_count) != (None, None)
     count = minimum_count(len(tx), min_support, min_count) if has_threshold else 1
     confidence, names = share("min_confidence", min_confidence), measure_names(measures)
@@ -106,7 +107,9 @@ def rules(
         n_rows=len(tx),
         miner="rules",
         _parameters=parameters,
-        hint=_hint(found, n_confident, count),
+        hint=_hint(found, n_confident, count)
+        if patterns is None or len(patterns)
+        else "there are no patterns",
     )
     return result.with_measures(*names) if names else result
 

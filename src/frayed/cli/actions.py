@@ -55,7 +55,14 @@ def recommend(call: Call) -> None:
 
     name = call.given["saved"]
     source = frayed.load(name) if is_saved(name) else call.read([name])
-    table = recommend_table(source, tx := call.read(), **call.options)
+    try:
+        tx = call.read()
+    except InputError:
+        if is_saved(name) or not call.among(READING):
+            raise
+        # The flags may be for the past orders alone, beside a typed list of baskets.
+        tx = Call({"files": call.given["files"]}, call.output).read()
+    table = recommend_table(source, tx, **call.options)
     n_served = int((table["rank"].to_numpy() == 1).sum())
     title = f"{counted(len(table), 'recommendation')} for {n_served:,} of {len(tx):,} baskets"
     call.output.give_table(title, table)

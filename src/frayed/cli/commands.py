@@ -101,7 +101,7 @@ COMMANDS = {
     "recommend": Command(
         "the items that each basket most likely lacks",
         "past_baskets.csv open_baskets.csv --k 3",
-        {"k": 5, "threads": None},
+        {"k": 5, "exclude": None, "threads": None},
         action="recommend",
         saved="rules or patterns written by --output FILE.parquet, or a file of past baskets",
     ),

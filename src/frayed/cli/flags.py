@@ -123,7 +123,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     # Writing
     "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),
     "report": _word("FILE", "write an .html page to read and share"),
-    "sort": _word("COLUMN", "order by this numeric column, highest first, such as lift or length"),
+    "sort": _word("COLUMN", "order by a numeric column, such as lift or length, best first"),
     "format": _word("NAME", "table, csv, jsonl or spmf (default: table on a terminal, else csv)"),
     "show": _count("rows of the table to show (default: 20)"),
     "quiet": {"action": "store_true", "help": "do not say what was read and written"},

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -39,8 +40,12 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _fail(message: str) -> int:
+def _tell(message: str) -> None:
     print(f"frayed: {printable(message)}", file=sys.stderr)
+
+
+def _fail(message: str) -> int:
+    _tell(message)
     return 2
 
 
@@ -55,6 +60,7 @@ class _Absent:
 
 def run() -> NoReturn:
     compile_notice.always = True
+    warnings.showwarning = lambda message, *_, **__: _tell(str(message))
     if not any(word.startswith("--spark") for word in sys.argv):
         sys.meta_path.insert(0, _Absent)
     try:

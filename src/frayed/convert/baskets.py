@@ -70,5 +70,5 @@ def from_any(baskets: Any, item: Column | None = None, id_column: Column | None 
         )
     if isinstance(baskets, Mapping):
         return from_any(baskets.values())._replace(row_ids=labels.from_python(list(baskets)))
-    ids = frames.index_of(baskets) if frames.is_from(baskets, "pandas") else None
+    ids = frames.index_of(baskets) if type(baskets).__name__ == "Series" else None
     return from_values(*labels.flatten(list(baskets)))._replace(row_ids=ids)

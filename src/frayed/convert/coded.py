@@ -1,13 +1,13 @@
 """What every layout becomes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from frayed import labels
-from frayed.rows import Rows, check_size
+from frayed.rows import Array, Rows, check_size
 
 
 class Coded(NamedTuple):
@@ -15,6 +15,7 @@ class Coded(NamedTuple):
     labels: pa.Array
     row_ids: pa.Array | None = None
     note: str = ""  # what was left out or changed
+    amounts: Mapping[str, Array] | None = None  # a table's numeric columns, before binning
 
 
 def stack(parts: Sequence[Coded]) -> Coded:

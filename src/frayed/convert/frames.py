@@ -91,6 +91,9 @@ def as_column(values: Any) -> pa.Array | pa.ChunkedArray:
 def _from_pandas(values: Any) -> pa.Array:
     if values.dtype.kind == "O" and str(values.dtype) == "object":
         return _from_objects(list(values))
+    plain = str(getattr(values.dtype, "categories", values).dtype)
+    if plain.startswith(("interval", "period", "timedelta")):  # Arrow cannot spell these
+        return labels.from_python([None if v != v else str(v) for v in values])
     return pa.array(values, from_pandas=True)
 
 

@@ -1,5 +1,6 @@
 """Takes data in memory as a miner gets them, where their form leaves no doubt."""
 
+from collections.abc import Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,10 @@ def from_memory(data: Any) -> Coded:
             return onehot.from_matrix(data, None)
         raise InputError(f"a matrix of numbers can be read in several ways; {_CURE}")
     if not frames.is_frame(data):
-        return baskets.from_any(data)
+        coded = baskets.from_any(data)
+        if len(coded.labels) <= 2 and isinstance(data, list | tuple | Mapping):
+            _check_not_flags(list(data.values()) if isinstance(data, Mapping) else data, coded)
+        return coded
     frame = frames.as_frame(data)
     if baskets.list_columns(frame):
         return baskets.from_frame(frame, None)
@@ -31,6 +35,13 @@ def from_memory(data: Any) -> Coded:
         return onehot.from_columns(frame)
     names = frames.listed(frame.names)
     raise InputError(f"a frame with the columns {names} can be read in several ways; {_CURE}")
+
+
+def _check_not_flags(lists: Any, coded: Coded) -> None:
+    widths = {len(own) if isinstance(own, Sized) else 0 for own in lists}
+    is_binary = len(coded.labels) and set(coded.labels.to_pylist()) <= {0, 1}
+    if is_binary and len(widths) == 1 and min(widths) > 2:
+        raise InputError(f"equally long lists of 0 and 1 can be read in several ways; {_CURE}")
 
 
 def _is_binary(values: Any) -> bool:

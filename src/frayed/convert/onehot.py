@@ -12,6 +12,7 @@ from frayed import labels
 from frayed.convert import numbers
 from frayed.convert.coded import Coded
 from frayed.convert.frames import Frame, is_arrow
+from frayed.convert.names import is_id
 from frayed.errors import InputError
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, check_size
@@ -30,6 +31,17 @@ def from_columns(frame: Frame) -> Coded:
     column = np.repeat(np.arange(len(columns)), [len(rows) for rows in columns])
     row = np.concatenate([np.zeros(0, np.int64), *columns])
     return _coded(row, column, frame.n_rows, frame.names)._replace(row_ids=frame.row_ids)
+
+
+def named_id(frame: Frame) -> Any:
+    """The column that both its name and its distinct values show to hold ids, if there is one."""
+    for place, name in enumerate(frame.names):
+        if isinstance(name, str) and name and is_id(name):
+            values = labels.as_text(labels.distinct_values(frame.column(place))[1])
+            is_flag = set(values[:3].to_pylist()) <= {"0", "1", "true", "false", None}
+            if len(values) == frame.n_rows and not is_flag:
+                return name
+    return None
 
 
 def from_matrix(matrix: Any, names: Sequence[Any] | None) -> Coded:

@@ -1,6 +1,6 @@
 """Tables: each cell becomes the item `column=value`, and numbers are binned."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from frayed.rows import Array, Rows
 from frayed.thresholds import whole_number
 
 BINS = 4
+Amounts = Mapping[str, Array]
 
 
 def from_table(
@@ -25,12 +26,15 @@ def from_table(
     if not frame.names or len(set(map(str, frame.names))) < len(frame.names):
         raise InputError("a table needs at least one column, and no two of the same name")
     cells, names, n_names, n_binned = [], [], 0, 0
+    numeric: dict[str, Array] = {}
     for place, name in enumerate(frame.names):
         column = frame.column(place)
         places, values = labels.distinct_values(column)
         texts = labels.as_text(values) if categories is None else trimmed(labels.as_text(values))
         is_absent = labels.is_missing(values) | labels.is_missing(texts)
-        is_absent |= labels.recode(texts, labels.as_text(pa.array(missing, pa.string()))) >= 0
+        is_absent |= (
+            labels.recode(texts, labels.as_text(pa.array(map(str, missing), pa.string()))) >= 0
+        )
         texts = pc.if_else(is_absent, None, texts)
         amounts: Array | None
         if categories is None and numbers.is_numeric(column.type):
@@ -38,6 +42,7 @@ def from_table(
         else:
             amounts = None if categories is None or name in categories else _amounts(name, texts)
         if amounts is not None:
+            numeric[str(name)] = amounts[places]
             n_binned += len(np.unique(amounts[~np.isnan(amounts)])) > bins
             texts = _binned(amounts, np.bincount(places, minlength=len(values)), bins)
         codes, own = labels.encode(texts)
@@ -50,12 +55,14 @@ def from_table(
     notes = [f"binned {counted(n_binned, 'numeric column')}"] * (n_binned > 0)
     if n_skipped := len(items) - len(rows.items):
         notes.append(f"skipped {counted(n_skipped, 'missing cell')}")
-    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes))
+    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), numeric)
 
 
 def _amounts(name: object, texts: pa.Array) -> Array | None:
     """The numbers that a column spells. Codes such as 007 are not numbers."""
     found = numbers.parse(texts)
+    if found.n_strangers <= 2 and len(texts) > 20:
+        found.checked(name, "a number like the rest", "mend that cell, or list it in `missing`")
     if found.stranger is not None or pc.match_substring_regex(texts, r"^0\d").true_count:
         return None
     if found.is_ambiguous:

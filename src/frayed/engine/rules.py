@@ -63,7 +63,7 @@ class Recounted:
 
     def count_consequents(self, splits: Splits) -> Array:
         distinct, place = np.unique(splits.moved, axis=0, return_inverse=True)
-        return self._count(Rows.from_lines(distinct))[place]
+        return self._count(Rows.from_lines(distinct))[place.ravel()]
 
 
 class Linked:

@@ -39,7 +39,7 @@ def match_table(
     patterns: Patterns, data: Data, *, max_missing: int | None = None, threads: int | None = None
 ) -> pa.Table:
     check_patterns(patterns)
-    tx = as_transactions(data)
+    tx = as_transactions(data).aligned(patterns.labels)
     with Job("match", threads) as job:
         found = membership(job, patterns, tx, max_missing)
         n_matches = np.bincount(found.rows, minlength=len(tx))

@@ -54,7 +54,7 @@ def validate(patterns: Patterns, data: Data, *, threads: int | None = None) -> V
     0.75
     """
     check_patterns(patterns)
-    tx = minable(data)
+    tx = minable(data).aligned(patterns.labels)
     itemsets, labels = patterns.beside(tx)
     with Job("validate", threads) as job:
         precision, coverage, minpc = best_overlaps(job, tx.coded(), itemsets, len(labels))

@@ -8,11 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frayed import labels
 from frayed.convert.baskets import from_lists, from_values
 from frayed.convert.coded import Coded, stack
 from frayed.convert.frames import listed
 from frayed.errors import InputError
-from frayed.io.infer import TITLE_CURE, Plan
+from frayed.io.infer_baskets import TITLE_CURE
+from frayed.io.plan import Plan
 from frayed.io.sample import csv_reader
 from frayed.parallel import Job
 from frayed.rows import offsets_of
@@ -35,7 +37,7 @@ def read_baskets(text: str, plan: Plan) -> Coded:
         return _from_cells(part if is_quoted else pc.split_pattern(part, separator), plan.lead)
 
     with Job("reading") as job:
-        coded = stack(job.ranges(read_part, len(lines), LINES_PER_TASK))
+        coded = _tidied(stack(job.ranges(read_part, len(lines), LINES_PER_TASK)), plan.padding)
     if not plan.has_header and plan.options.header is None and plan.options.skip_rows is None:
         _check_first_rows(coded)
     return coded
@@ -69,6 +71,18 @@ def _from_cells(cells: pa.Array, lead: str) -> Coded:
     coded = from_values(lengths - 1, values.filter(~is_lead), trim=True)
     kept = np.flatnonzero(coded.rows.lengths + pc.binary_length(leads).to_numpy())
     return Coded(coded.rows.take(kept), coded.labels, leads.take(kept) if lead == "id" else None)
+
+
+def _tidied(coded: Coded, padding: str) -> Coded:
+    """Undoes what frames do to padded rows: a word for nothing, and 103.0 for 103."""
+    names = pc.if_else(pc.equal(coded.labels, padding), None, coded.labels)
+    whole = pc.replace_substring_regex(names, r"^(\d+)\.0$", r"\1")
+    if len(whole.unique()) < len(names) and not pc.utf8_is_decimal(whole).false_count:
+        names = whole
+    elif not padding:
+        return coded
+    codes, names = labels.encode(names)
+    return coded._replace(rows=coded.rows.rename(codes), labels=names)
 
 
 def _check_first_rows(coded: Coded) -> None:

@@ -14,7 +14,8 @@ from frayed.convert.baskets import from_any, from_lists
 from frayed.convert.coded import Coded
 from frayed.convert.frames import Frame, trimmed, whole
 from frayed.errors import InputError
-from frayed.io.infer import Plan, is_list
+from frayed.io.infer import is_list
+from frayed.io.plan import Plan
 from frayed.io.source import Source
 
 _BLOCK_BYTES = 1 << 22

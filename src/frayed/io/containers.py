@@ -6,7 +6,8 @@ import re
 
 import pyarrow as pa
 
-from frayed.convert import frames
+from frayed.convert import frames, names
+from frayed.convert.baskets import list_columns
 from frayed.convert.frames import Column, Frame, find_column, listed
 from frayed.errors import InputError, missing_extra
 from frayed.io.source import Source
@@ -26,19 +27,21 @@ def read_parquet(source: Source, wanted: dict[str, list[Column]] | None) -> Fram
         pa.BufferReader(source.content()) if source.compression else source.open()
     )
     if METADATA_KEY in (file.schema_arrow.metadata or {}):
-        raise InputError("it is a saved result, not data; open it with frayed.load or inspect")
+        raise InputError(
+            "it is a saved result, not data; name it before the data, or frayed.load it"
+        )
     check_size(file.metadata.num_rows, 0)
-    names = file.schema_arrow.names
-    frame = Frame(names, [pa.nulls(file.metadata.num_rows)] * len(names), file.metadata.num_rows)
-    places = range(len(names)) if wanted is None else places_of(wanted, names)
-    for place, column in zip(places, file.read([names[p] for p in places]).columns, strict=True):
+    header = file.schema_arrow.names
+    frame = Frame(header, [pa.nulls(file.metadata.num_rows)] * len(header), file.metadata.num_rows)
+    places = range(len(header)) if wanted is None else places_of(wanted, header)
+    for place, column in zip(places, file.read([header[p] for p in places]).columns, strict=True):
         frame.columns[place] = column
     return frame
 
 
-def places_of(wanted: dict[str, list[Column]], names: list[str]) -> list[int]:
+def places_of(wanted: dict[str, list[Column]], header: list[str]) -> list[int]:
     return sorted(
-        {find_column(option, name, names) for option in wanted for name in wanted[option]}
+        {find_column(option, name, header) for option in wanted for name in wanted[option]}
     )
 
 
@@ -53,7 +56,7 @@ def read_json(text: str) -> Frame:
 
         try:
             options = ReadOptions(block_size=1 << 24)
-            return frames.as_frame(read_json(pa.BufferReader(text.encode()), options))
+            return _by_key(frames.as_frame(read_json(pa.BufferReader(text.encode()), options)))
         except pa.ArrowInvalid as failure:
             raise InputError(f"{failure}; give each field one type on every line") from None
     is_one_array = re.match(r"\s*\[\s*[\[{]", text)
@@ -69,6 +72,15 @@ def read_json(text: str) -> Frame:
     return frames.as_frame({"items": rows})
 
 
+def _by_key(frame: Frame) -> Frame:
+    """One object of several lists has a basket under each key, unless the keys name columns."""
+    if frame.n_rows != 1 or not 1 < len(list_columns(frame)) == len(frame.names):
+        return frame
+    lists = {name: own[0].as_py() for name, own in zip(frame.names, frame.columns, strict=True)}
+    is_by_column = any(map(names.is_column_name, lists))
+    return frames.as_frame(lists if is_by_column else {"id": lists, "items": lists.values()})
+
+
 def sheet_as_text(source: Source, sheet: Column | None) -> Source:
     """A sheet as CSV, since people lay out both in the same ways."""
     try:
@@ -79,8 +91,8 @@ def sheet_as_text(source: Source, sheet: Column | None) -> Source:
 
     try:
         book = fastexcel.read_excel(source.content())
-        names = book.sheet_names
-        chosen = names if sheet is None else [names[find_column("sheet", sheet, names)]]
+        tabs = book.sheet_names
+        chosen = tabs if sheet is None else [tabs[find_column("sheet", sheet, tabs)]]
         sheets = {name: book.load_sheet(name, header_row=None, dtypes="string") for name in chosen}
         used = [name for name in chosen if sheets[name].height]
         if len(used) > 1:

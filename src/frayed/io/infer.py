@@ -1,35 +1,25 @@
 """Works out a delimited file's layout from its first rows, or says why it cannot."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from frayed.convert import names
 from frayed.convert.frames import find_column, folded, several
 from frayed.errors import InputError
-from frayed.io import names
+from frayed.io.infer_baskets import check_cells, has_columns, plan_baskets
 from frayed.io.options import ReadOptions
+from frayed.io.plan import ENOUGH_ROWS, LONGEST_TITLE, Plan
 from frayed.io.sample import Sample, filled, is_number
 
 _BINARY = {"0", "1", "0.0", "1.0", "0,0", "1,0", "0.00", "1.00", "true", "false", ""}
-_ENOUGH_ROWS = 20  # to judge a column by its values alone
-_LONGEST_TITLE = 10  # in rows
-TITLE_CURE = "set `skip_rows` to the number of title and header lines, or to 0 if there are none"
-
-
-@dataclass(frozen=True)
-class Plan:
-    options: ReadOptions  # with the layout and its columns filled in
-    body: Sample
-    names: list[str]  # empty for baskets without a header
-    has_header: bool
-    lead: str = ""  # "id" or "size", for baskets whose first cell is no item
 
 
 def plan_reading(sample: Sample, options: ReadOptions) -> Plan:
+    check_not_result(sample.rows[0])
     layout = options.implied_layout
     if layout == "baskets" and options.item is None and options.item_separator is None:
-        return _plan_baskets(sample, options)
+        return plan_baskets(sample, options)
     table = _plan_columns(sample, options)
     if layout is None:
         return _recognize(table) or _recognize_baskets(sample, table)
@@ -52,7 +42,7 @@ def _plan_columns(sample: Sample, options: ReadOptions) -> Plan:
     """Finds the header of a file whose columns each have a meaning."""
     named = [*several(options.transaction), options.item, options.quantity, options.id_column]
     wanted = {folded(name) for name in named if isinstance(name, str) and not name.isdecimal()}
-    top = range(min(_LONGEST_TITLE, len(sample.rows)))
+    top = range(min(LONGEST_TITLE, len(sample.rows)))
     start = next((n for n in top if wanted and wanted <= set(map(folded, sample.rows[n]))), None)
     has_header = True if start is not None or wanted else None
     if start is None:
@@ -97,6 +87,20 @@ def _is_header(sample: Sample) -> bool:
     return not any(top in own or is_number(top) for top, own in tops)
 
 
+def _tops_numbers(sample: Sample) -> bool:
+    """Whether a word stands above a full column of numbers, as only a header's does."""
+    first, body = sample.rows[0], sample.after(1)
+    columns = (body.column(place) for place, top in enumerate(first) if not is_number(top))
+    return any(len(own) == len(body.rows) > 1 and all(map(is_number, own)) for own in columns)
+
+
+def check_not_result(header: list[str]) -> None:
+    if header[:3] in (["items", "count", "support"], ["antecedent", "consequent", "count"]):
+        raise InputError(
+            "it is an exported result, not data; to use one again, save it as .parquet"
+        )
+
+
 def _is_binary(cells: Iterable[str]) -> bool:
     return {cell.casefold() for cell in cells} <= _BINARY
 
@@ -124,7 +128,7 @@ def _recognize(table: Plan) -> Plan | None:
     if len(keys) != 1 or item is None or any(map(names.is_quantity, table.names)):
         return None
     ids = body.column(table.names.index(keys[0]))
-    if len(set(ids)) == len(ids) or any(len(row) > width for row in body.rows):
+    if len(set(ids)) == len(ids):
         return None
     return replace(table, options=replace(options, layout="long", transaction=keys[0], item=item))
 
@@ -139,7 +143,7 @@ def _with_id(plan: Plan) -> Plan:
         cells = plan.body.column(place)
         is_unique = len(set(cells)) == len(plan.body.rows)
         has_text = any(not is_number(cell) and len(cell) > 1 for cell in cells)
-        is_telling = (has_text and len(cells) > 2) or len(cells) >= _ENOUGH_ROWS
+        is_telling = (has_text and len(cells) > 2) or len(cells) >= ENOUGH_ROWS
         is_named = names.is_id(name) and (is_unique or (name and not _is_binary(cells)))
         if is_named or (place == 0 and is_unique and is_telling and not _is_binary(cells)):
             return replace(plan, options=replace(plan.options, id_column=name or place))
@@ -179,11 +183,14 @@ def _recognize_baskets(sample: Sample, table: Plan) -> Plan:
     if table.options.item is not None or table.options.ignore is not None:
         raise doubt
     try:
-        plan = _plan_baskets(sample, table.options)
+        plan = plan_baskets(sample, table.options)
     except InputError:
-        if _has_columns(table.body.rows):
+        if has_columns(table.body.rows):
             raise doubt from None
         raise
+    check_cells(plan.body)
+    if not plan.has_header and table.options.header is None and _tops_numbers(sample):
+        raise doubt
     rows = [row[bool(plan.lead) :] for row in plan.body.rows]
     slots = filled(plan.names[bool(plan.lead) :])
     if slots and table.options.header is None:
@@ -193,119 +200,6 @@ def _recognize_baskets(sample: Sample, table: Plan) -> Plan:
         is_ragged = len({len(filled(row)) for row in rows}) > 1
         if is_about_items and (len(slots) > 1 or is_ragged):
             return plan
-    if _has_columns(rows) or (plan.lead and max(map(len, map(filled, rows)), default=0) < 2):
+    if has_columns(rows) or (plan.lead and max(map(len, map(filled, rows)), default=0) < 2):
         raise doubt
     return plan
-
-
-def _has_columns(rows: list[list[str]]) -> bool:
-    """Whether a cell's place seems to matter, as it does in every layout but baskets."""
-    if len(set(map(tuple, rows))) < 2:
-        return False
-    lengths = Counter(len(filled(row)) for row in rows)
-    if max(lengths) < 2:
-        return len(set(map(len, rows))) == 1 and any(not row[0] for row in rows)
-    if 4 * sum(len(filled(row[: len(filled(row))])) < len(filled(row)) for row in rows) > len(rows):
-        return True  # gaps between the cells
-    if 2 * sum(len(set(filled(row))) < len(filled(row)) for row in rows) > len(rows) > 3:
-        return True
-    first, second = ({row[place] for row in rows if place < len(row)} - {""} for place in (0, 1))
-    later = {cell for row in rows for cell in filled(row[1:])}
-    is_even = lengths.most_common(1)[0][1] >= 0.9 * len(rows)
-    if is_even and any(all(map(is_number, cells)) for cells in (first, second)):
-        return True
-    if is_even and (
-        len(rows) < _ENOUGH_ROWS and not set(rows[0]) & {c for r in rows[1:] for c in r}
-    ):
-        return True
-    is_coded = all(re.search(r"\d", cell) for cell in first) and _shapes(first) != _shapes(later)
-    is_telling = is_even or is_coded or len(rows) >= _ENOUGH_ROWS
-    return is_telling and first.isdisjoint(later) and (len(first) > 1 or is_even)
-
-
-def _shapes(cells: set[str]) -> set[str]:
-    return {re.sub(r"\d+", "9", cell) for cell in cells}
-
-
-def _plan_baskets(sample: Sample, options: ReadOptions) -> Plan:
-    options = replace(options, layout="baskets")
-    top = range(min(_LONGEST_TITLE, len(sample.rows)))
-    headers = (n for n in top if _is_basket_header(sample.after(n)) and _is_title(sample, n))
-    start = None if options.header is False else next(headers, 0 if options.header else None)
-    header, body = ([], sample) if start is None else (sample.rows[start], sample.after(start + 1))
-    if options.id_column is False:
-        return Plan(options, body, header, bool(header))
-    if options.id_column is not None:
-        if find_column("id_column", options.id_column, header or ["column_0", "column_1"]) != 0:
-            raise InputError("in a file of baskets the `id_column` must be the first, which is 0")
-        return Plan(options, body, header, bool(header), "id")
-    lead = _lead(body, header)
-    if not header and options.skip_rows is None and _starts_with_title(body, lead):
-        raise body.doubt("it seems to start with a title", TITLE_CURE)
-    return Plan(options, body, header, bool(header), lead)
-
-
-def _starts_with_title(body: Sample, lead: str) -> bool:
-    """Whether the first rows share nothing with the baskets, and look unlike them too."""
-    for size in range(1, min(_LONGEST_TITLE, len(body.rows) // 3) + 1):
-        if not _is_title(body, size):
-            break
-        title, rest = [c for row in body.rows[:size] for c in filled(row)], body.after(size)
-        cells = {cell for row in rest.rows for cell in row}
-        first_line = rest.ends[0] - 1
-        is_apart = first_line > rest.start and rest.ends[-1] - first_line == len(rest.rows)
-        is_wordy = max(map(len, title)) > 1.5 * max(map(len, cells))
-        is_no_id = lead and len(title) == size and _shapes(set(title)).isdisjoint(_shapes(cells))
-        is_odd_id = is_no_id and all(" " not in row[0] for row in rest.rows) and " " in title[0]
-        is_remark = title[0].startswith(("# ", "```"))
-        if is_apart or is_odd_id or is_remark or (is_wordy and " " in max(title, key=len)):
-            return True
-    return False
-
-
-def _is_title(sample: Sample, n_rows: int) -> bool:
-    later = {cell for row in sample.rows[n_rows:] for cell in row}
-    return all(later.isdisjoint(filled(row)) for row in sample.rows[:n_rows])
-
-
-def _is_basket_header(sample: Sample) -> bool:
-    first, body = filled(sample.rows[0]), sample.rows[1:]
-    later = {cell for row in body for cell in row}
-    for slots in (first, first[1:]):
-        is_whole = all(len(filled(row)) <= len(sample.rows[0]) for row in body)
-        if (
-            names.are_numbered(slots)
-            and is_whole
-            and _shapes(set(slots)).isdisjoint(_shapes(later))
-        ):
-            return True
-    known = sum(map(names.is_column_name, first))
-    return (bool(body) or known > 1) and later.isdisjoint(first) and 2 * known >= len(first)
-
-
-def _lead(body: Sample, header: list[str]) -> str:
-    """What the first cell of each row is, if it is not an item."""
-    cells, n_rows = [row[0] for row in body.rows], len(body.rows)
-    rest = [filled(row[1:]) for row in body.rows]
-    others = {cell for row in rest for cell in row}
-    is_size = [
-        cell.partition(".")[0] == str(len(row)) for cell, row in zip(cells, rest, strict=True)
-    ]
-    if all(is_size) and others and (n_rows > 2 or header or not any(map(is_number, others))):
-        return "size"
-    is_unique = len(set(cells)) == n_rows
-    if header and len(header) > 1 and not names.are_numbered(filled(header) if header[0] else []):
-        is_apart = names.is_id(header[0]) or names.are_numbered(filled(header[1:]))
-        return "id" if is_apart else ""
-    if not is_unique or not others or n_rows < 2:
-        return ""
-    is_coded = all(re.search(r"\d", cell) for cell in cells)
-    if is_coded and _shapes(set(cells)).isdisjoint(_shapes(others)):
-        return "id"
-    # Were these items, they would repeat about as often as the second cells do.
-    seconds = [row[0] for row in rest if row]
-    if n_rows >= _ENOUGH_ROWS and len(seconds) - len(set(seconds)) >= _ENOUGH_ROWS / 2:
-        return "id"
-    if n_rows > 2 and cells in ([str(n + first) for n in range(n_rows)] for first in (0, 1)):
-        raise body.doubt("its first cells may be ids or items", "set `id_column` to 0 or to none")
-    return ""

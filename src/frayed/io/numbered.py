@@ -17,6 +17,12 @@ _NUMBERS = re.compile(r"[\d \t]*")
 _NAME = re.compile(r"@ITEM=\s*(\d+)\s*=(.*)", re.IGNORECASE)
 
 
+def is_matrix(lines: list[str]) -> bool:
+    """Whether the lines are 0/1 cells between spaces. No basket names an item twice."""
+    rows = [line.split() for line in lines if line.strip()]
+    return len(set(map(len, rows))) == 1 and len(rows[0]) > 2 and set().union(*rows) <= {"0", "1"}
+
+
 def is_numbered(lines: list[str], ending: str) -> bool:
     if any(_NAME.match(line) for line in lines):
         return True

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from frayed import labels
-from frayed.convert import baskets, frames, onehot
+from frayed.convert import baskets, frames, names, onehot
 from frayed.convert.coded import Coded
 from frayed.convert.frames import Column, Frame, several
-from frayed.io import arff, columns, containers, names, numbered, weblog
+from frayed.io import arff, columns, containers, numbered, weblog
 from frayed.io.baskets import read_baskets
-from frayed.io.infer import Plan, plan_reading
+from frayed.io.infer import check_not_result, plan_reading
 from frayed.io.options import ReadOptions
+from frayed.io.plan import Plan
 from frayed.io.sample import Sample
 from frayed.io.source import Source
 
@@ -46,6 +47,8 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
     if arff.is_arff(lines):
         frame, categories, usual = arff.read_arff(source.text())
         return _by_layout(frame, replace(options, layout=layout or usual), categories)
+    if is_plain and layout != "baskets" and numbered.is_matrix(lines):
+        options, is_plain = replace(options, separator=" "), False
     is_bare = is_plain and layout in (None, "baskets") and not options.header
     is_bare &= options.id_column is None or options.id_column is False
     if is_bare and numbered.is_numbered(lines[options.skip_rows or 0 :], source.ending):
@@ -59,6 +62,7 @@ def read_planned(source: Source, plan: Plan) -> Piece:
     options = plan.options
     if options.layout == "baskets" and options.item is None:
         extras = ["a header"] * plan.has_header + [f"a leading {plan.lead}"] * bool(plan.lead)
+        extras += [f"{plan.padding} as padding"] * bool(plan.padding)
         how = "baskets" + (f" with {' and '.join(extras)}" if extras else "")
         return Piece(options, read_baskets(source.text(), plan), how)
     if (wanted := _long_columns(options)) is not None:
@@ -81,6 +85,7 @@ def read_planned(source: Source, plan: Plan) -> Piece:
 
 def from_frame(frame: Frame, options: ReadOptions) -> Piece:
     """For columns with names and types of their own."""
+    check_not_result(frame.names)
     layout, lists = options.implied_layout, baskets.list_columns(frame)
     if lists and layout in (None, "baskets"):
         ids = [

@@ -60,7 +60,7 @@ def read(
     if coded.rows.n_rows == 0:
         raise InputError(f"{name} has no rows{'; ' * bool(coded.note)}{coded.note}")
     how = f"{name} as {pieces[0].how}" + (f" ({coded.note})" if coded.note else "")
-    return Transactions(coded.rows, coded.labels, coded.row_ids, how)
+    return Transactions(coded.rows, coded.labels, coded.row_ids, how, coded.amounts)
 
 
 def combine(pieces: list[Piece]) -> Coded:

@@ -1,6 +1,9 @@
 """Turns Common and Combined access logs into sessions."""
 
+import json
 import re
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +20,7 @@ from frayed.rows import Array, Rows
 from frayed.thresholds import positive
 
 GAP_MINUTES = 30
+_ROBOT_LIST = "crawleruseragents/crawler-user-agents.json"
 KEEPABLE = ("assets", "failures", "robots", "queries", "visitors")
 _TEXT = r'(?:[^"\\]|\\.)*'
 _START = (
@@ -122,9 +126,9 @@ def _mask(values: pa.Array | pa.ChunkedArray) -> Array:
 def _are_robots(agents: pa.Array) -> Array:
     if len(agents) == 0:
         return np.zeros(0, bool)
-    from crawleruseragents import CRAWLER_USER_AGENTS_DATA
-
-    known = [robot["pattern"] for robot in CRAWLER_USER_AGENTS_DATA]
+    # The package's own import decodes its list by the locale, and so can fail.
+    listing = distribution("crawler-user-agents").locate_file(_ROBOT_LIST)
+    known = [robot["pattern"] for robot in json.loads(Path(str(listing)).read_bytes())]
     # In groups, as one expression of them all is too large to be matched quickly.
     groups = ("|".join(known[start : start + 100]) for start in range(0, len(known), 100))
     return np.any([_mask(pc.match_substring_regex(agents, group)) for group in groups], axis=0)

@@ -26,7 +26,7 @@ def too_many(scope: Scope, min_count: int, lengths: Array, *cures: str) -> TooMa
     if len(unusual) >= min_count and len(unusual) <= max(10, len(lengths) // 20):
         cause = (
             f" The likely cause is {len(unusual):,} very long rows, of {lengths[unusual[-1]]:,} "
-            f"to {lengths[unusual[0]]:,} items: leave them out."
+            f"to {lengths[unusual[0]]:,} items; closed itemsets cope with them."
         )
     shorter = "set" if scope.max_length >= 2**31 else "lower"
     steps = [f"raise `min_count` above {min_count:,}", *cures, f"{shorter} `max_length`"]

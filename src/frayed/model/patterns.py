@@ -36,6 +36,7 @@ class Patterns(Result):
     _presence: Array | None = None  # per entry of `_rows`
 
     _noun = "pattern"
+    _derived = ("support", "length")
     _hidden = ("presence", "max_missing", "min_present", "priority")
 
     @staticmethod
@@ -124,7 +125,7 @@ class Patterns(Result):
 def check_patterns(value: object) -> Patterns:
     if not isinstance(value, Patterns):
         raise InputError(
-            f"expected Patterns first, and got {type(value).__name__}; "
+            f"expected Patterns, and got {type(value).__name__}; "
             "pass a miner's result, or Patterns.from_itemsets([...])"
         )
     return value

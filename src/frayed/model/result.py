@@ -20,11 +20,13 @@ from frayed.tables.files import FilePath
 
 METADATA_KEY = b"frayed"
 FORMAT_VERSION = 1
+_LIST_COLUMNS = ("items", "presence", "antecedent", "consequent")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(Table):
     _noun: ClassVar[str]
+    _derived: ClassVar[tuple[str, ...]]  # the numeric columns that are worked out on demand
     _columns: Mapping[str, Array]
     labels: pa.Array
     n_rows: int  # of the data that were mined
@@ -58,11 +60,18 @@ class Result(Table):
         if name not in self._columns and default is not None:
             return np.full(len(self), default)
         if name not in self._columns:
-            raise InputError(f"no column {name!r}; there are {', '.join(self._columns)}")
+            known = ", ".join(dict.fromkeys([*self._columns, *self._derived]))
+            raise InputError(f"{name!r} is not a numeric column; those are {known}")
         return self._columns[name].copy()
 
-    def sort(self, column: str, *, descending: bool = True) -> Self:
-        """In the order of a numeric column, highest first."""
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, str) and index not in _LIST_COLUMNS:
+            return export.to_polars(pa.table({index: self.column(index)}))[index]
+        return super().__getitem__(index)
+
+    def sort(self, column: str, *, descending: bool | None = None) -> Self:
+        """In the order of a numeric column: highest first, but p-values lowest first."""
+        descending = not column.startswith("p_") if descending is None else descending
         values = self.column(column)
         return self.take(np.argsort(-values if descending else values, kind="stable"))
 

@@ -36,6 +36,7 @@ class Rules(Result):
 
     _noun = "rule"
     _hidden = COUNTS[1:]
+    _derived = tuple(MEASURES)
 
     @staticmethod
     def from_saved(table: pa.Table, **about: Any) -> "Rules":
@@ -68,13 +69,6 @@ class Rules(Result):
         return MEASURES[name](
             Contingency(both, first, second, self.n_rows, self._parameters["n_tests"])
         )
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, str) and index in MEASURES:
-            import polars as pl
-
-            return pl.Series(index, self.column(index))
-        return super().__getitem__(index)
 
     def to_arrow(self) -> pa.Table:
         columns = {

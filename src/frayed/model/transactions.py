@@ -1,5 +1,6 @@
 """The data that every miner takes."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO, Self
@@ -9,10 +10,20 @@ import pyarrow as pa
 
 from frayed.convert import baskets as basket_layout
 from frayed.convert import long, onehot, table
-from frayed.convert.frames import Column, Columns, as_column, as_frame, is_frame, several, whole
+from frayed.convert.frames import (
+    Column,
+    Columns,
+    as_column,
+    as_frame,
+    is_frame,
+    is_from,
+    several,
+    whole,
+)
 from frayed.convert.guess import from_memory
+from frayed.convert.rebin import rebinned
 from frayed.errors import InputError, counted, missing_extra
-from frayed.labels import recode, spell
+from frayed.labels import is_text, recode, spell
 from frayed.model.spmf import write_spmf
 from frayed.rows import Array, Rows
 from frayed.tables.base import Table
@@ -33,6 +44,7 @@ class Transactions(Table):
     labels: pa.Array  # sorted
     _row_ids: pa.Array | None = None
     source: str = ""  # how the data were read, and what was left out
+    _amounts: table.Amounts | None = None
 
     @staticmethod
     def from_baskets(
@@ -58,6 +70,9 @@ class Transactions(Table):
         >>> list(Transactions.from_long(lines, transaction="order", item="product"))
         [['jam', 'tea'], ['tea']]
         """
+        if is_from(frame, "pandas") and is_frame(frame):
+            levels = [n for n in frame.index.names if n is not None and n not in frame.columns]
+            frame = frame.reset_index(levels) if levels else frame
         return Transactions(*long.from_long(as_frame(frame), transaction, item, quantity))
 
     @staticmethod
@@ -80,7 +95,10 @@ class Transactions(Table):
         if (labels is not None) if has_names else (id_column, ignore) != (None, None):
             raise InputError("`labels` is for a matrix, and `id_column` and `ignore` for a frame")
         if has_names:
-            coded = onehot.from_columns(as_frame(data).without(id_column, ignore))
+            frame = as_frame(data)
+            if id_column is None:
+                id_column = onehot.named_id(frame.without(None, ignore))
+            coded = onehot.from_columns(frame.without(id_column, ignore))
         else:
             coded = onehot.from_matrix(data, labels)
         return Transactions(*coded)._with_ids(row_ids)
@@ -140,9 +158,24 @@ class Transactions(Table):
         """The rows as the engine takes them; under other labels, without the unknown items."""
         return self._rows if labels is None else self._rows.rename(recode(self.labels, labels))
 
+    def aligned(self, known: pa.Array) -> Self:
+        """Ready to meet what was mined from other data: numbers go into those data's bins."""
+        tx = self
+        if self._amounts and is_text(known.type) and not known.equals(self.labels):
+            rows, labels = rebinned(self._rows, self.labels, self._amounts, known)
+            tx = replace(self, _rows=rows, labels=labels)
+        is_telling = tx.n_items >= (10 if is_text(known.type) == is_text(tx.labels.type) else 1)
+        if is_telling and len(known) and np.all(recode(known, tx.labels) < 0):
+            warnings.warn(
+                f"no item of these rows (such as {tx.labels[0].as_py()!r}) is in the mined data "
+                f"(such as {known[0].as_py()!r}); are both read the same way?",
+                stacklevel=3,
+            )
+        return tx
+
     def with_rows(self, rows: Rows) -> Self:
         """Other rows under the same labels and row ids."""
-        return replace(self, _rows=rows, source="")
+        return replace(self, _rows=rows, source="", _amounts=None)
 
     def to_sparse(self) -> Any:
         """A SciPy CSR matrix of booleans, with a column per label."""
@@ -177,7 +210,8 @@ class Transactions(Table):
             ids = pa.array(np.arange(chosen.start, chosen.stop) if is_slice else chosen)  # type: ignore[union-attr]
         else:
             ids = self._row_ids[chosen] if isinstance(chosen, slice) else self._row_ids.take(chosen)
-        return replace(self, _rows=self._rows.take(chosen), _row_ids=ids)
+        amounts = {name: values[chosen] for name, values in (self._amounts or {}).items()}
+        return replace(self, _rows=self._rows.take(chosen), _row_ids=ids, _amounts=amounts)
 
     @property
     def title(self) -> str:
@@ -189,4 +223,8 @@ Data = Transactions | Iterable[Iterable[Any]]
 
 
 def as_transactions(data: Data) -> Transactions:
+    if isinstance(data, Table) and not isinstance(data, Transactions):
+        raise InputError(
+            f"expected data, and got a result ({data.title}); check the arguments' order"
+        )
     return data if isinstance(data, Transactions) else Transactions(*from_memory(data))

@@ -28,6 +28,7 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     from matplotlib.patches import Patch
 
     chosen, tx, rng = _choose(patterns, n_patterns), minable(data), np.random.default_rng(0)
+    tx = tx.aligned(patterns.labels)
     if len(tx) > _ROWS_MATCHED:
         tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
     shown = patterns.take(chosen)

@@ -1,6 +1,7 @@
 """Gathers what the page shows, and fills in its template."""
 
 import base64
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ def check_report(path: FilePath) -> None:
     """Lets a command refuse before its long work rather than after."""
     from importlib.util import find_spec
 
+    if not isinstance(path, str | os.PathLike):
+        raise InputError('give the path first, as in report("report.html", data)')
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"a report is a web page; end {path} in .html")
     check_writable(path)

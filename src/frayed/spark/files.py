@@ -58,7 +58,7 @@ def read_baskets(
 
 
 def _as_table(piece: Piece) -> pa.Table:
-    rows, labels, ids, _ = combine([piece])
+    rows, labels, ids, *_ = combine([piece])
     return pa.table({**({} if ids is None else {"row_id": ids}), ITEMS: spell(rows, labels)})
 
 

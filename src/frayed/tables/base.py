@@ -1,5 +1,6 @@
 """The ways to look at, slice and export an array-backed result."""
 
+import functools
 import operator
 from abc import ABC, abstractmethod
 from collections import namedtuple
@@ -19,6 +20,17 @@ if TYPE_CHECKING:
     import polars as pl
 
 PART_ROWS = 1 << 18
+
+
+@functools.cache
+def _row_type(fields: tuple[str, ...]) -> Any:
+    kind: Any = namedtuple("Row", fields)  # type: ignore[misc]
+    kind.__reduce__ = lambda row: (_row, (fields, tuple(row)))  # pickle cannot find it by name
+    return kind
+
+
+def _row(fields: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    return _row_type(fields)._make(values)
 
 
 class Table(ABC):
@@ -90,8 +102,7 @@ class Table(ABC):
         """Named tuples with a field per column."""
         for part in self.parts(1 << 14):
             columns = part.to_arrow().to_pydict()
-            record = namedtuple("Row", columns)  # type: ignore[misc]
-            yield from map(record._make, zip(*columns.values(), strict=True))
+            yield from map(_row_type(tuple(columns))._make, zip(*columns.values(), strict=True))
 
     def export(self, path: FilePath) -> None:
         """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
