@@ -91,8 +91,12 @@ def as_column(values: Any) -> pa.Array | pa.ChunkedArray:
 def _from_pandas(values: Any) -> pa.Array:
     if values.dtype.kind == "O" and str(values.dtype) == "object":
         return _from_objects(list(values))
-    plain = str(getattr(values.dtype, "categories", values).dtype)
-    if plain.startswith(("interval", "period", "timedelta")):  # Arrow cannot spell these
+    if str(values.dtype) == "category":
+        coded = getattr(values, "array", values)
+        return _from_pandas(coded.categories).take(pa.array(coded.codes, mask=coded.codes < 0))
+    if str(values.dtype).startswith(
+        ("interval", "period", "timedelta")
+    ):  # Arrow cannot spell these
         return labels.from_python([None if v != v else str(v) for v in values])
     return pa.array(values, from_pandas=True)
 

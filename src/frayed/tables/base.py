@@ -1,5 +1,6 @@
 """The ways to look at, slice and export an array-backed result."""
 
+import copyreg
 import functools
 import operator
 from abc import ABC, abstractmethod
@@ -24,8 +25,9 @@ PART_ROWS = 1 << 18
 
 @functools.cache
 def _row_type(fields: tuple[str, ...]) -> Any:
-    kind: Any = namedtuple("Row", fields)  # type: ignore[misc]
-    kind.__reduce__ = lambda row: (_row, (fields, tuple(row)))  # pickle cannot find it by name
+    kind = namedtuple("Row", fields)  # type: ignore[misc]
+    # Pickle cannot find this class by its name.
+    copyreg.pickle(kind, lambda row: (_row, (fields, tuple(row))))
     return kind
 
 
