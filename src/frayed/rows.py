@@ -115,8 +115,8 @@ class Rows(NamedTuple):
         return np.diff(offsets_of(values)[self.offsets])
 
     def holding(self, items: Array) -> Array:
-        """The positions of the rows that hold all of some distinct items."""
-        return np.flatnonzero(self.sums(np.isin(self.items, items)) == len(items))
+        """A mask of the rows that hold all of some distinct items."""
+        return self.sums(np.isin(self.items, items)) == len(items)
 
     def transposed(self, n_items: int) -> "Rows":
         """The rows that hold each item."""

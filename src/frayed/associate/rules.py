@@ -7,6 +7,7 @@ import numpy as np
 
 from frayed.engine.exact import LimitPassed, rank_items
 from frayed.engine.lattice import Lattice
+from frayed.engine.measures import MEASURES, Contingency
 from frayed.engine.rules import Linked, Recounted, RuleArrays, split_itemsets, without_redundant
 from frayed.engine.weighted import count_items, distinct
 from frayed.errors import InputError
@@ -82,7 +83,9 @@ def rules(
     n_confident = found.counts.shape[1]
     is_kept = sides[0].admits(found.antecedents) & sides[1].admits(found.consequents)
     if least_lift:
-        is_kept &= found.counts[0] * len(tx) / (found.counts[1] * found.counts[2]) >= least_lift
+        both, first, second = found.counts
+        table = Contingency(both, first, second, len(tx), found.n_tests)
+        is_kept &= MEASURES["lift"](table) >= least_lift
     if not is_kept.all():
         found = found.take(np.flatnonzero(is_kept))
     if prune:
@@ -132,7 +135,7 @@ class _Side:
     def admits(self, rows: Rows) -> Array:
         is_admitted = np.ones(rows.n_rows, bool)
         if len(self.required):
-            is_admitted &= rows.sums(np.isin(rows.items, self.required)) == len(self.required)
+            is_admitted &= rows.holding(self.required)
         if not self.is_allowed.all():
             is_admitted &= rows.sums(~self.is_allowed[rows.items]) == 0
         return is_admitted

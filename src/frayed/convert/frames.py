@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from frayed import labels
 from frayed.errors import InputError
+from frayed.rows import offsets_of
 
 Column = str | int
 Columns = Column | Sequence[Column] | None
@@ -106,7 +107,7 @@ def _from_objects(values: list[Any]) -> pa.Array:
     if not any(issubclass(kind, collections) for kind in set(map(type, values))):
         return labels.from_python(values)
     lengths, flat = labels.flatten(values)
-    return pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths)), flat)
+    return pa.LargeListArray.from_arrays(offsets_of(lengths), flat)
 
 
 def index_of(data: Any) -> pa.Array:

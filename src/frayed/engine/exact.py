@@ -177,7 +177,7 @@ def find_itemsets(job: Job, data: Counted, goal: Goal, required: Array) -> Items
         return NO_ITEMSETS
     everywhere = np.flatnonzero(item_counts == n_rows)
     members = 2 * everywhere + (~np.isin(everywhere, required) & (goal.mode == search.ALL))
-    ranked = rank_items(np.where(item_counts < n_rows, item_counts, 0), goal.min_count)
+    ranked = rank_branches(item_counts, n_rows, goal.min_count)
     optional = int(np.sum(members % 2))
     held, _ = family_size(len(members) - optional, optional, *goal.family_bounds)
     if not data.is_first or (goal.mode == search.MAXIMAL and len(ranked)):
@@ -195,6 +195,11 @@ def find_itemsets(job: Job, data: Counted, goal: Goal, required: Array) -> Items
 def rank_items(item_counts: Array, min_count: int) -> Array:
     frequent = np.flatnonzero(item_counts >= min_count)
     return frequent[np.argsort(-item_counts[frequent], kind="stable")]
+
+
+def rank_branches(item_counts: Array, n_rows: int, min_count: int) -> Array:
+    """The items that `find_itemsets` branches on. It leaves those of every row aside."""
+    return rank_items(np.where(item_counts < n_rows, item_counts, 0), min_count)
 
 
 def _split_evenly(job: Job, records: Array, bounds: Array, spread: int) -> list[Array]:

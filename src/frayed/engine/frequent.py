@@ -20,7 +20,7 @@ class ExactSearch:
 
     @staticmethod
     def of(job: Job, rows: Rows, n_items: int, required: Array, excluded: Array) -> "ExactSearch":
-        rows = rows.take(rows.holding(required)) if len(required) else rows
+        rows = rows.take(np.flatnonzero(rows.holding(required))) if len(required) else rows
         item_counts = count_items(job, rows, n_items)
         item_counts[excluded] = 0
         return ExactSearch(job, Counted(rows, item_counts, rows.n_rows), required)

@@ -13,12 +13,17 @@ from frayed.rows import Array
 _PAIRS_AT_ONCE = 1 << 23
 
 
+def known_presence(patterns: Patterns) -> Array | None:
+    """What needs no data: the miner's own shares, or ones where no row may lack an item."""
+    if (kept := patterns.presence) is not None or patterns.column("max_missing", default=0).any():
+        return kept
+    return np.ones(len(patterns.coded().items))
+
+
 def presence_of(patterns: Patterns, tx: Transactions | None) -> Array:
     """A share per item of each pattern, in a row. The data are needed only if it is not known."""
-    if patterns.presence is not None:
-        return patterns.presence
-    if not patterns.column("max_missing", default=0).any():
-        return np.ones(len(patterns.coded().items))
+    if (known := known_presence(patterns)) is not None:
+        return known
     if tx is None:
         raise InputError(f"pass the data too: {patterns.miner} does not keep each item's presence")
     held, counts = np.zeros(len(patterns.coded().items), np.int64), np.zeros(len(patterns))

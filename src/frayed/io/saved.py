@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from frayed.errors import InputError
 from frayed.model.patterns import Patterns
@@ -19,14 +18,19 @@ _CURE = "make one with `save`, or with --output FILE.parquet"
 
 def is_saved(path: FilePath) -> bool:
     try:
-        is_parquet = Path(path).suffix.lower() == ".parquet" and Path(path).is_file()
-        return is_parquet and METADATA_KEY in (pq.read_schema(path).metadata or {})
+        if Path(path).suffix.lower() != ".parquet" or not Path(path).is_file():
+            return False
+        import pyarrow.parquet as pq
+
+        return METADATA_KEY in (pq.read_schema(path).metadata or {})
     except (pa.ArrowException, OSError):
         return False
 
 
 def load(path: FilePath) -> Any:
     """The `Patterns` or `Rules` in a saved file, with the parameters that made them."""
+    import pyarrow.parquet as pq
+
     try:
         with Path(path).expanduser().open("rb") as file:
             table = pq.ParquetFile(file).read()

@@ -59,16 +59,19 @@ class Rules(Result):
 
     def with_measures(self, *names: str) -> Self:
         """The rules with more columns; with all measures if none is named."""
-        added = {name: self.column(name) for name in measure_names(names or "all")}
+        table = self._contingency()  # one for all, so that Fisher's test runs once
+        wanted = (name for name in measure_names(names or "all") if name not in self._columns)
+        added = {name: MEASURES[name](table) for name in wanted}
         return replace(self, _columns={**self._columns, **added})
 
     def column(self, name: str, default: float | None = None) -> Array:
         if name in self._columns or name not in MEASURES:
             return super().column(name, default)
+        return MEASURES[name](self._contingency())
+
+    def _contingency(self) -> Contingency:
         both, first, second = (self._columns[count] for count in COUNTS)
-        return MEASURES[name](
-            Contingency(both, first, second, self.n_rows, self._parameters["n_tests"])
-        )
+        return Contingency(both, first, second, self.n_rows, self._parameters["n_tests"])
 
     def to_arrow(self) -> pa.Table:
         columns = {

@@ -11,7 +11,7 @@ import numpy as np
 from frayed import __version__
 from frayed.errors import InputError, missing_extra, printable
 from frayed.evaluate.overview import inspect
-from frayed.evaluate.presence import presence_of
+from frayed.evaluate.presence import known_presence, presence_of
 from frayed.mine.scope import minable
 from frayed.model.patterns import Patterns
 from frayed.model.result import Result
@@ -86,12 +86,8 @@ def _n_listed(lengths: Any) -> int:
 
 
 def _with_presence(patterns: Patterns, tx: Transactions | None) -> Iterator[dict[str, Any]]:
-    is_known = (
-        tx is not None
-        or patterns.presence is not None
-        or not patterns.column("max_missing", default=0).any()
-    )
-    shares = iter(presence_of(patterns, tx).tolist() if is_known else [])
+    presence = known_presence(patterns) if tx is None else presence_of(patterns, tx)
+    shares = iter([] if presence is None else presence.tolist())
     for pattern in patterns.to_arrow().to_pylist():
         bars = list(zip(pattern["items"], shares, strict=False))
         yield pattern | {"bars": sorted(bars, key=lambda bar: -bar[1])}

@@ -11,7 +11,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, LongType, StructType
 
 from frayed.convert.frames import Columns
-from frayed.engine.exact import Goal, LimitPassed, rank_items, tree_records
+from frayed.engine.exact import Goal, LimitPassed, rank_branches, tree_records
 from frayed.engine.frequent import ExactSearch
 from frayed.engine.lattice import Lattice
 from frayed.kernels.search import TREE
@@ -67,8 +67,7 @@ def frequent(
         if len(scope.required):
             census, counts = census.holding(labels, scope.required)
         counts, n_rows = scope.usable(counts), census.n_rows
-        # The search leaves the items of every row aside.
-        ranked = rank_items(np.where(counts < n_rows, counts, 0), plan.goal.min_count)
+        ranked = rank_branches(counts, n_rows, plan.goal.min_count)
         n_shards = Sharding.n_shards_for(frame, counts[ranked])
         sharding = Sharding(labels, counts, n_rows, ranked, kind != "all", n_shards)
 

@@ -11,7 +11,7 @@ from pyspark.sql import functions as sql
 
 from frayed.convert.frames import Columns
 from frayed.engine.summary.chance import Chance, LengthClasses
-from frayed.engine.summary.companions import overlaps
+from frayed.engine.summary.companions import alike
 from frayed.engine.summary.cover import Evidence, Model, Summary, add_up, cover
 from frayed.engine.summary.judge import Judge
 from frayed.engine.summary.search import SummarySearch
@@ -128,10 +128,8 @@ class _Zoom:
 
     def _extended(self, model: Model, more: Model) -> Model:
         """What is left of a known pattern's own stray rows is no new pattern."""
-        new, old, shared = overlaps(more.patterns, model.patterns, self.n_items)
-        sizes = np.minimum(more.patterns.lengths[new], model.patterns.lengths[old])
-        is_known = (2 * shared >= sizes) & (shared >= 2)
-        more = more.take(np.setdiff1d(np.arange(more.patterns.n_rows), new[is_known]))
+        known, _, _ = alike(more.patterns, model.patterns, self.n_items)
+        more = more.take(np.setdiff1d(np.arange(more.patterns.n_rows), known))
         patterns = Rows.stack([model.patterns, more.patterns])
         return Model(patterns, np.append(model.min_present, more.min_present), model.overlap)
 

@@ -64,11 +64,10 @@ class Companions:
 
     def redundant(self, judge: Judge, patterns: Rows) -> Array:
         """A mask of the groups that are as well described by a larger group's profile."""
-        first, second, shared = overlaps(patterns, patterns, len(judge.chance.counts))
+        first, second, shared = alike(patterns, patterns, len(judge.chance.counts))
         rank = np.argsort(np.argsort(-self.totals, kind="stable"))
-        sizes = np.minimum(patterns.lengths[first], patterns.lengths[second])
-        is_close = (rank[first] < rank[second]) & (2 * shared >= sizes) & (shared >= 2)
-        first, second, shared = first[is_close], second[is_close], shared[is_close]
+        is_larger = rank[first] < rank[second]
+        first, second, shared = first[is_larger], second[is_larger], shared[is_larger]
         keys = np.union1d(patterns.take(first).keys(), patterns.take(second).keys())
         pair, items = keys >> 32, keys & 0xFFFFFFFF
         one, other = self._shares(first[pair], items), self._shares(second[pair], items)
@@ -96,6 +95,14 @@ def _stands_out(seen: Array, rows: Array, base: Array, cost: float) -> Array:
     share = np.maximum(seen / np.maximum(rows, 1), base)
     gain = -rows * (entropy(share) + share * np.log(base) + (1 - share) * np.log1p(-base))
     return is_common & (gain > cost)
+
+
+def alike(first: Rows, second: Rows, n_items: int) -> tuple[Array, Array, Array]:
+    """The `overlaps` of two or more items that make up at least half of the shorter row."""
+    one, other, shared = overlaps(first, second, n_items)
+    sizes = np.minimum(first.lengths[one], second.lengths[other])
+    is_close = (2 * shared >= sizes) & (shared >= 2)
+    return one[is_close], other[is_close], shared[is_close]
 
 
 def overlaps(first: Rows, second: Rows, n_items: int) -> tuple[Array, Array, Array]:

@@ -32,10 +32,8 @@ class SummarySearch:
         usual = int(_HUGE * np.dot(lengths, data.weights) / max(1, data.total))
         self._usual = usual if pairs[lengths > usual].sum() > pairs.sum() / 2 else data.longest
 
-    def run(self, overlap: bool | None, known: Model | None = None) -> Model:
-        """The patterns that pass the judge. `known` ones give the search a start."""
-        if known is not None:
-            self._set(known)
+    def run(self, overlap: bool | None) -> Model:
+        """The patterns that pass the judge."""
         if self._usual < self.data.longest:
             self._zoom(self._usual)
         self._zoom(self.data.longest)
