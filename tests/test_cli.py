@@ -2,6 +2,7 @@ import csv
 import inspect
 import io
 import json
+import threading
 
 import polars as pl
 import pytest
@@ -113,3 +114,39 @@ def test_help_loads_no_heavy_library(name):
     run = run_python("-X", "importtime", "-m", "frayed", name, "--help", text=True)
     assert f"Example: frayed {name}" in run.stdout
     assert "numpy" not in run.stderr
+
+
+def test_one_thread_also_reads_and_writes(cli, tmp_path, monkeypatch):
+    path = tmp_path / "data.csv"
+    path.write_text("a,b,c\na\n" * 400_000)
+    others, start, most = set(threading.enumerate()), threading.Thread.start, []
+
+    def counting(thread):
+        most.append(len(set(threading.enumerate()) - others) + 1)
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", counting)
+    assert cli("frequent", path, "--min-count", 1, "--threads", 1).status == 0
+    assert max(most, default=1) == 1
+
+
+POOLS = """
+import os, runpy, sys
+def leave(status):
+    import polars, pyarrow
+    print(status, pyarrow.cpu_count(), polars.thread_pool_size(), flush=True)
+    end(0)
+end, os._exit = os._exit, leave
+runpy.run_module("frayed", run_name="__main__")
+"""
+
+
+def test_threads_cap_the_pools_of_arrow_and_polars():
+    run = run_python("-c", POOLS, "frequent", SHOP, "--top-k", 1, "--threads", 1, text=True)
+    assert run.stdout.splitlines()[-1] == "0 1 1"
+
+
+def test_inspect_names_the_patterns_behind_rules(cli, tmp_path):
+    tx = frayed.read(SHOP)
+    frayed.rules(frayed.summarize(tx), tx).save(tmp_path / "rules.parquet")
+    assert "patterns from summarize" in cli("inspect", tmp_path / "rules.parquet").err

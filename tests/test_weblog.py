@@ -74,3 +74,30 @@ def test_visitors_can_be_the_row_ids(read):
     assert read(NOISY, keep="visitors").row_ids.to_pylist() == [
         {"visitor": "10.0.0.1", "start": START}
     ]
+
+
+def stamped(stamp, host="10.0.0.1"):
+    return f'{host} - - [{stamp}] "GET /a HTTP/1.1" 200 12'
+
+
+def test_times_need_no_time_zones_from_the_system(read, monkeypatch):
+    monkeypatch.delattr("pyarrow.compute.strptime")  # on Windows it has no %z
+    rng = random.Random(0)
+    times = sorted(START + timedelta(seconds=rng.randint(-(2**31), 2**31)) for _ in range(500))
+    zones = [timezone(timedelta(minutes=rng.randint(-840, 840))) for _ in times]
+    lines = [
+        stamped(f"{time.astimezone(zone):%d/%b/%Y:%H:%M:%S %z}", host)
+        for host, (time, zone) in enumerate(zip(times, zones, strict=True))
+    ]
+    assert read(lines, keep="visitors").row_ids.field("start").to_pylist() == times
+
+
+def test_impossible_times_are_malformed_lines(read):
+    days = ["29/Feb/2023", "31/Apr/2024", "00/Jan/2024", "32/Jan/2024", "01/Foo/2024"]
+    hours = ["24:00:00 +0000", "10:60:00 +0000", "10:00:61 +0000", "1:0:0:00 +0000"]
+    hours += ["10:00:00 +0060", "10:00:00 -2400"]
+    bad = [f"{day}:10:00:00 +0000" for day in days] + [f"01/Jan/2024:{hour}" for hour in hours]
+    good = ["29/Feb/2024:10:00:00 +0000", "1/JAN/2024:10:00:00 -0330", "31/Dec/2016:23:59:60 +0000"]
+    tx = read(map(stamped, bad + good))
+    assert len(tx) == 3
+    assert "11 malformed lines" in tx.source

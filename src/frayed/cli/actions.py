@@ -109,7 +109,8 @@ def inspect(call: Call) -> None:
     first, *others = call.given["files"]
     if is_saved(first):
         result = frayed.load(first)
-        call.output.say(f"Made with {shlex.join(as_arguments(result.options))}")
+        origin = f", from {result.made_from}" if result.made_from else ""
+        call.output.say(f"Made with {shlex.join(as_arguments(result.options))}{origin}")
         call.output.present(result, call.read(others) if others else None)
         return
     if strangers := list(call.among(PRESENTING)):

@@ -8,9 +8,10 @@ import pyarrow as pa
 import frayed
 from frayed.cli.actions import Call
 from frayed.cli.flags import PRESENTING, READING
+from frayed.convert.baskets import from_lists
 from frayed.errors import InputError, TooManyPatterns
 from frayed.io.options import ReadOptions
-from frayed.mine.scope import MAX_PATTERNS
+from frayed.limits import MAX_PATTERNS
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.spark.files import read_baskets
@@ -59,7 +60,13 @@ def _collected(found: "DataFrame", options: dict[str, Any]) -> Patterns:
         )
     table = pa.concat_tables(Streamed("", found.orderBy(found["count"].desc(), "items")).tables())
     n_rows = round(table["count"][0].as_py() / table["support"][0].as_py()) if n_found else 0
-    patterns = Patterns.from_saved(
-        table, n_rows=n_rows, miner="frequent", _parameters=plain_parameters(**options)
+    rows, labels, *_ = from_lists(table["items"])
+    patterns = Patterns(
+        _rows=rows,
+        _columns={"count": table["count"].to_numpy()},
+        labels=labels,
+        n_rows=n_rows,
+        miner="frequent",
+        _parameters=plain_parameters(**options),
     )
     return patterns if n_found else replace(patterns, hint="lower the threshold")

@@ -126,6 +126,10 @@ FLAGS: dict[str, dict[str, Any]] = {
     "sort": _word("COLUMN", "order by a numeric column, such as lift or length, best first"),
     "format": _word("NAME", "table, csv, jsonl or spmf (default: table on a terminal, else csv)"),
     "show": _count("rows of the table to show (default: 20)"),
+    "force": {
+        "action": "store_true",
+        "help": "replace a file that is not frayed's own output; never an input",
+    },
     "quiet": {"action": "store_true", "help": "do not say what was read and written"},
 }
 
@@ -133,8 +137,9 @@ READING = (
     *("layout", "transaction", "item", "quantity", "id_column", "ignore", "item_separator"),
     *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
 )
-WRITING = ("output", "format", "show", "quiet")
+WRITING = ("output", "format", "show", "force", "quiet")
 PRESENTING = ("report", "sort")  # for patterns and rules
+TARGETS = ("output", "report", "truth")  # these name files to write
 
 
 def flag_of(keyword: str) -> str:

@@ -1,6 +1,7 @@
 """Sends a result to a file, a terminal or a pipe. Everything else goes to standard error."""
 
 import shlex
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from frayed.cli.flags import with_flags
-from frayed.errors import InputError, check_choice, printable
+from frayed.cli.flags import TARGETS, flag_of, with_flags
+from frayed.cli.targets import check_targets
+from frayed.errors import check_choice, printable
 from frayed.model.result import Result
 from frayed.model.transactions import Transactions
-from frayed.tables import display, export
+from frayed.tables import display
 from frayed.tables.base import Table
-from frayed.tables.files import check_writable
 from frayed.tables.plain import PlainTable
 from frayed.thresholds import whole_number
 
@@ -25,7 +26,7 @@ class Output:
     def __init__(self, given: dict[str, Any], arguments: Sequence[str]) -> None:
         self.report: str | None = given.get("report")
         self.order: str | None = given.get("sort")
-        self.command = shlex.join(["frayed", *arguments])
+        self.command = _without_folders(arguments, given)
         self.path: str | None = given.get("output")
         self.quiet = "quiet" in given
         self.shown = whole_number("show", given.get("show", display.SHOWN_ROWS), least=0)
@@ -36,14 +37,7 @@ class Output:
         self._unsaid: list[str] = []
         if self.form is not None:
             check_choice("format", self.form, ("table", "csv", "jsonl", "spmf"))
-        if self.path is not None:
-            export.format_of(self.path)
-        if self.report is not None:
-            from frayed.reporting.report import check_report
-
-            check_report(self.report)
-        for target in filter(None, (self.path, self.report)):
-            _check_target(target, given)
+        check_targets(given)
 
     def say(self, line: str) -> None:
         """A script sees these lines only after success, so that its error is one line."""
@@ -82,18 +76,24 @@ class Output:
         self.give(PlainTable(title, table))
 
     def _show(self, title: str, result: Table) -> None:
-        from rich.console import Console
-
         print(printable(title))
         head = result.preview(self.shown)
-        if len(head):
-            display.print_table(Console(width=None if sys.stdout.isatty() else 100), head)
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else display.PAGE_WIDTH
+        for line in display.as_lines(head, width, self.order):
+            print(line)
         if left_out := len(result) - len(head):
             print(f"... and {left_out:,} more; --show N shows more, and --output FILE keeps all")
 
 
-def _check_target(path: str, given: dict[str, Any]) -> None:
-    check_writable(path)
-    sources = [Path(name).resolve() for name in [*given.get("files", ()), given.get("saved", "-")]]
-    if {Path(path).resolve(), Path(path).resolve().parent} & set(sources):
-        raise InputError(f"{path} is an input, or in a folder of inputs; write to another place")
+def _without_folders(arguments: Sequence[str], given: dict[str, Any]) -> str:
+    """The command for a report, which is sent to people who should not see the sender's folders."""
+    inputs, flags = {*given.get("files", ()), given.get("saved")}, set(map(flag_of, TARGETS))
+    words = ["frayed"]
+    for word in arguments:
+        flag, sign, value = word.partition("=")
+        if word in inputs or words[-1] in flags:
+            word = Path(word).name or "."
+        elif sign and flag in flags:
+            word = f"{flag}={Path(value).name}"
+        words.append(word)
+    return shlex.join(words)

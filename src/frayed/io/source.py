@@ -96,12 +96,13 @@ def sources_of(paths: FilePath | Sequence[FilePath], encoding: str | None) -> li
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     if not isinstance(listed, Sequence) or not listed:
         raise InputError("give a path, or a list of paths; for data in memory see Transactions")
-    sources = [_source(name, encoding) for path in listed for name in _expanded(path)]
+    sources = [_source(name, encoding) for path in listed for name in expanded(path)]
     _check_bytes(sum(s.origin.stat().st_size for s in sources if isinstance(s.origin, Path)))
     return sources
 
 
-def _expanded(given: object) -> list[str]:
+def expanded(given: object) -> list[str]:
+    """The names of the files that a path, a folder or a pattern stands for."""
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{given!r:.60} is not a path; for data in memory see Transactions")
     name = os.path.expanduser(given)

@@ -15,6 +15,7 @@ from frayed.convert.coded import Coded
 from frayed.convert.frames import several, whole
 from frayed.errors import InputError, check_choice, counted
 from frayed.io.baskets import LINES_PER_TASK, lines_of
+from frayed.io.stamps import parse_stamps
 from frayed.parallel import Job
 from frayed.rows import Array, Rows
 from frayed.thresholds import positive
@@ -49,8 +50,7 @@ def read_requests(text: str) -> pa.Table:
     def parse(first: int, last: int) -> pa.Table:
         fields = pa.Table.from_struct_array(pc.extract_regex(lines[first:last], _LINE))
         places, stamps = labels.distinct_values(fields["time"])
-        times = pc.strptime(stamps, "%d/%b/%Y:%H:%M:%S %z", "s", error_is_null=True)
-        return fields.set_column(1, "time", times.take(places))
+        return fields.set_column(1, "time", parse_stamps(stamps).take(places))
 
     with Job("reading") as job:
         requests = pa.concat_tables(job.ranges(parse, len(lines), LINES_PER_TASK // 4))

@@ -17,7 +17,7 @@ Piece = str | Rows | Array
 def write_spmf(file: BinaryIO, labels: pa.Array, parts: Iterable[list[Piece]]) -> None:
     """Each part lists the pieces of its lines: fixed text, itemsets and numbers."""
     numbers = as_text(labels)
-    if not pa.types.is_integer(labels.type) or pc.less(labels, 0).true_count:
+    if not _are_ids(labels):
         names = (f"@ITEM={n}={printable(name)}\n" for n, name in enumerate(numbers.to_pylist(), 1))
         file.write(f"@CONVERTED_FROM_TEXT\n{''.join(names)}".encode())
         numbers = as_text(pa.array(np.arange(1, len(labels) + 1)))
@@ -33,3 +33,10 @@ def write_spmf(file: BinaryIO, labels: pa.Array, parts: Iterable[list[Piece]]) -
         lines = pc.binary_join_element_wise(*map(text, [*pieces, "\n", ""]))
         whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), text(""))
         file.write(whole[0].as_buffer())
+
+
+def _are_ids(labels: pa.Array) -> bool:
+    """SPMF holds an item in a Java int, and gives 0 and less other meanings."""
+    if not pa.types.is_integer(labels.type):
+        return False
+    return len(labels) == 0 or 0 < pc.min(labels).as_py() <= pc.max(labels).as_py() < 2**31

@@ -1,17 +1,14 @@
 """Shows the first rows of a table, in a terminal or a notebook. Labels stay plain text."""
 
 import html
-import io
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
 from frayed.errors import printable
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
 SHOWN_ROWS = 20
+PAGE_WIDTH = 100  # where no terminal says otherwise
 
 
 def cell_text(value: Any, is_measure: bool) -> str:
@@ -21,7 +18,7 @@ def cell_text(value: Any, is_measure: bool) -> str:
         parts = [cell_text(p, False) for p in (value.values() if type(value) is dict else value)]
         return ", ".join(f'"{part}"' if "," in part else part for part in parts)
     if is_measure and isinstance(value, float):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
+        return f"{value:,.0f}" if 999.5 <= abs(value) < 1e15 else f"{value:.3g}"
     return f"{value:,}" if is_measure else printable(str(value))
 
 
@@ -37,35 +34,21 @@ def _cells(table: pa.Table) -> list[list[str]]:
     ]
 
 
-def print_table(console: "Console", table: pa.Table) -> None:
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
+def as_lines(table: pa.Table, width: int = PAGE_WIDTH, keep: str | None = None) -> list[str]:
+    """The table as plain text. The column `keep` stays, however narrow the page."""
+    from frayed.tables.layout import Column, fitted_lines
 
-    shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for field in table.schema:
-        is_measure = _is_measure(field)
-        heading = printable(field.name)
-        shown.add_column(
-            # A heading on two lines leaves the labels more room.
-            Text(heading.replace("_", "\n") if is_measure else heading),
-            justify="right" if is_measure else "left",
-            no_wrap=is_measure,
-            overflow="fold",
-        )
-    for row in _cells(table):
-        shown.add_row(*map(Text, row))
-    console.print(shown)
+    if not len(table):
+        return []
+    columns = [
+        Column(printable(field.name), list(cells), _is_measure(field))
+        for field, cells in zip(table.schema, zip(*_cells(table), strict=True), strict=True)
+    ]
+    return fitted_lines(columns, width, keep)
 
 
 def as_text(title: str, head: pa.Table, total: int) -> str:
-    from rich.console import Console
-
-    page = io.StringIO()
-    if len(head):
-        print_table(Console(file=page, width=100, color_system=None, force_jupyter=False), head)
-    lines = [printable(title), *(line.rstrip() for line in page.getvalue().splitlines())]
-    return "\n".join(lines + _left_out(len(head), total))
+    return "\n".join([printable(title), *as_lines(head), *_left_out(len(head), total)])
 
 
 def as_html(title: str, head: pa.Table, total: int) -> str:

@@ -1,5 +1,6 @@
 """Writes tables as CSV, JSON Lines and Parquet."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
@@ -34,12 +35,15 @@ def write_tables(parts: Iterable[pa.Table], file: BinaryIO, form: str) -> None:
     """Writes one or more parts of a table, which need not all be in memory at once."""
     if form == "parquet":
         _write_parquet(parts, file)
-    elif form == "jsonl":
-        for part in parts:
-            to_polars(part).write_ndjson(file)
-    elif form == "csv":
+    elif form in ("csv", "jsonl"):
         for number, part in enumerate(parts):
-            _for_spreadsheets(to_polars(part)).write_csv(file, include_header=number == 0)
+            # Polars would turn the file's own errors, such as a closed pipe, into a plain OSError.
+            text = io.BytesIO()
+            if form == "csv":
+                _for_spreadsheets(to_polars(part)).write_csv(text, include_header=number == 0)
+            else:
+                to_polars(part).write_ndjson(text)
+            file.write(text.getbuffer())
     else:
         raise InputError(f"this table cannot be written as {form}; use csv, jsonl or parquet")
 
