@@ -51,6 +51,8 @@ def text():
         names += [f"{module}.{name}" for name in getattr(frayed, module).__all__ if name.islower()]
     internal = (
         "aligned",
+        "without_folder",
+        "of",
         "coded",
         "beside",
         "from_saved",

@@ -8,7 +8,7 @@ import frayed
 
 PACKAGE = Path(frayed.__file__).parent
 LAYERS = [
-    *("errors", "thresholds", "progress", "parallel", "rows", "labels"),
+    *("errors", "limits", "thresholds", "progress", "parallel", "rows", "labels"),
     *("kernels", "engine", "tables", "convert", "model", "io", "mine", "evaluate"),
     *("associate", "synthetic", "sklearn", "plot", "reporting", "spark", "cli"),
 ]

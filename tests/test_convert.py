@@ -1,3 +1,5 @@
+import decimal
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -114,3 +116,56 @@ def test_flags_are_not_taken_for_the_items_0_and_1(data):
 def test_data_that_share_no_label_get_a_warning():
     with pytest.warns(UserWarning, match="read the same way"):
         frayed.validate(frayed.frequent([["a"]], min_count=1), np.eye(2))
+
+
+MINERS = {
+    **{name: {"min_count": 20} for name in ("frequent", "ac_close", "afi")},
+    "fault_tolerant": {"min_count": 20, "min_item_count": 20, "max_missing": 0},
+    "recover": {"min_count": 20, "drop_rate": 0},
+    "let_fp": {},
+    "summarize": {},
+}
+
+
+@pytest.mark.parametrize("miner", MINERS)
+def test_bins_have_no_gaps(tmp_path, miner):
+    def table(numbers, kinds, **options):
+        return Transactions.from_table({"x": numbers, "x=y": kinds, "k": kinds}, **options)
+
+    old = table([1, 2, 3, 4] * 50, list("aabb") * 50, bins=2)
+    getattr(frayed, miner)(old, **MINERS[miner]).save(tmp_path / "saved.parquet")
+    saved = frayed.load(tmp_path / "saved.parquet")
+    inside = frayed.match(saved, table([2, 2, 3], list("aab")))
+    assert frayed.match(saved, table([2.4, 2.5, 2.6], list("aab"))).equals(inside)
+    assert inside["pattern"].null_count() == 0
+
+
+def test_text_that_looks_like_a_bin_is_not_one():
+    found = frayed.frequent(Transactions.from_table({"x": ["1..5"] * 2}), min_count=1)
+    assert frayed.match(found, Transactions.from_table({"x": [3]}))["pattern"].to_list() == [None]
+
+
+def test_a_code_held_as_a_float_is_the_same_label():
+    code = 4006381333931
+    padded = pd.DataFrame({"a": [code, 7], "b": [None, code]})
+    assert Transactions.from_baskets(padded).item_counts.tolist() == [2, 1]
+    assert list(Transactions.from_baskets([[code], [float(code), "x"]]))[1] == [str(code), "x"]
+    assert list(Transactions.from_baskets([[2**53 + 1, 1.0], [1]])) == [[1, 2**53 + 1], [1]]
+    for label in (float(code), str(code), decimal.Decimal(f"{code}.00")):
+        found = frayed.frequent([[label]], min_count=1, contains=code)
+        assert frayed.match(found, [[code]])["pattern"].to_list() == [0]
+
+
+@pytest.mark.parametrize("take", [Transactions.from_baskets, frayed.summarize])
+def test_baskets_joined_into_text_get_a_hint(take):
+    frame = pd.DataFrame({"order": [1, 2, 3], "items": ["a,b", "a", "b,c"]})
+    for data in (frame, frame[["items"]], frame["items"]):
+        with pytest.raises(frayed.InputError, match="split"):
+            take(data)
+    assert list(Transactions.from_baskets(frame["items"].str.split(",")))[2] == ["b", "c"]
+
+
+def test_a_matrix_of_objects_is_one_hot():
+    matrix = np.array([[1, 0, True], [0, 0, 1]], object)
+    for data in (matrix, pd.DataFrame(matrix)):
+        assert spelled(frayed.frequent(data, min_count=1)) == {"0": 1, "2": 2, "02": 1}

@@ -2,7 +2,9 @@ import collections
 import itertools
 import random
 
+import pandas as pd
 import pytest
+from mlxtend.frequent_patterns import fpmax
 from oracles import itemsets as oracle
 from support import baskets, counts, random_rows, random_scope, sparse_rows, spelled
 
@@ -136,3 +138,11 @@ def test_large_data_equal_their_distinct_rows_times_their_copies():
             frozenset(x) for row in rows for x in itertools.combinations_with_replacement(row, 2)
         )
         assert counts(found) == {x: n * copies for x, n in pairs.items() if n >= len(rows) // 20}
+
+
+def test_the_porting_page_gives_what_fpmax_does_with_a_length():
+    tx = frayed.Transactions.from_baskets(baskets("2xabcd 2xef 2xg"))
+    frame = pd.DataFrame(tx.to_sparse().toarray(), columns=tx.labels.to_pylist())
+    found = frayed.frequent(tx, min_support=0.3, kind="maximal")
+    theirs = fpmax(frame, min_support=0.3, max_len=2, use_colnames=True)
+    assert set(counts(found[found.lengths <= 2])) == set(theirs["itemsets"])

@@ -81,3 +81,16 @@ def test_too_little_data_gives_no_patterns(rows):
     found = frayed.let_fp(rows)
     assert len(found) == 0
     assert found.hint
+
+
+@pytest.mark.parametrize("similarity", ["minpc", "precision", "coverage"])
+def test_patterns_have_rows_and_keep_them_when_sorted_or_sliced(similarity):
+    for seed in range(8):
+        rows = sparse_rows(random.Random(seed), n_rows=300, n_items=25)
+        found = frayed.let_fp(rows, similarity=similarity)
+        counts = found["count"].to_list()
+        assert counts == sorted(counts, reverse=True)
+        assert min(counts) > 0
+        for part in (found, found[::-1], found[1::2]):
+            matched = frayed.match(part, rows)["pattern"].to_list()
+            assert [matched.count(place) for place in range(len(part))] == part["count"].to_list()

@@ -69,3 +69,12 @@ def test_labels_stay_text_in_a_notebook():
     page = frayed.frequent([["<b>x</b>"]], min_count=1)._repr_html_()
     assert "&lt;b&gt;x" in page
     assert "<b>" not in page
+
+
+def test_in_finds_labels_itemsets_and_lines():
+    tx = Transactions.from_baskets([["eggs", "ham"], ["eggs", "ham"], ["tea"]])
+    found = frayed.frequent(tx, min_count=2, kind="closed")
+    wanted = ["eggs", "tea", "jam", {"ham", "eggs"}, ["eggs"], found[0]]
+    assert [x in found for x in wanted] == [True, False, False, True, False, True]
+    assert [x in tx for x in wanted[:5]] == [True, True, False, True, False]
+    assert [x in frayed.rules(tx, min_count=2) for x in wanted[:3]] == [True, False, False]

@@ -7,7 +7,7 @@ from mlxtend.frequent_patterns import association_rules
 from oracles import itemsets as itemset_oracle
 from oracles import rules as oracle
 from scipy import stats
-from support import SHOP, baskets, needs_shared, random_rows, shared
+from support import SHOP, baskets, needs_shared, random_rows, shared, sparse_rows
 
 import frayed
 
@@ -95,15 +95,59 @@ def test_measures_agree_with_mlxtend_and_scipy(seed):
         assert rule.p_value == pytest.approx(
             stats.fisher_exact(table, "greater").pvalue, abs=0, rel=1e-8
         )
-    p_values = found.column("p_value")
-    assert found.column("p_bh") == pytest.approx(stats.false_discovery_control(p_values))
-    holm = [max(q * np.sum(p_values >= q) for q in p_values if q <= p) for p in p_values]
-    assert found.column("p_holm") == pytest.approx(np.minimum(holm, 1))
 
 
-def test_corrections_count_the_rules_that_were_looked_at():
-    found = frayed.rules(baskets("9xab 3xa 20xz"), min_count=1, min_confidence=0.9)
-    assert (len(found), found["p_holm"][0]) == (1, 2 * found["p_value"][0])
+@pytest.mark.parametrize("max_length", [2, 3, None])
+def test_corrections_count_every_rule_that_the_frequent_items_could_form(max_length):
+    rows = [*sparse_rows(random.Random(2), 300, 12), {99}]
+    found = frayed.rules(rows, min_count=25, min_confidence=0.3, max_length=max_length)
+    lengths = [len(rule.antecedent) + 1 for rule in found]
+    holm, bh = oracle.corrected(found.column("p_value").tolist(), lengths, 12, max_length or 12)
+    assert 0 < sum(value < 1 for value in holm) < len(found)
+    assert found.column("p_holm") == pytest.approx(holm)
+    assert found.column("p_bh") == pytest.approx(bh)
+
+
+@pytest.mark.parametrize("max_length", [2, None])
+def test_independent_items_keep_the_promised_error_rate(max_length):
+    # Few of the pairs reach the threshold, and those only by luck.
+    false_alarms = np.zeros(2)
+    for seed in range(200):
+        cells = np.random.default_rng(seed).random((200, 150)) < 0.03
+        found = frayed.rules(cells, min_count=4, min_confidence=0, max_length=max_length)
+        false_alarms += [np.any(found.column(name) <= 0.05) for name in ("p_holm", "p_bh")]
+    assert max(false_alarms) <= 0.05 * 200
+
+
+def test_corrections_survive_slicing_sorting_and_saving(tmp_path):
+    found = frayed.rules(sparse_rows(random.Random(2), 300, 12), min_count=9, min_confidence=0.3)
+    chosen = np.argsort(found.column("p_value"))[[9, 3, 4]]
+    found[chosen].save(tmp_path / "rules.parquet")
+    loaded = frayed.load(tmp_path / "rules.parquet")
+    assert loaded.to_arrow().equals(found[chosen].to_arrow())
+    for name in ("p_holm", "p_bh"):
+        expected = found.column(name)[chosen].tolist()
+        assert found[chosen].column(name).tolist() == expected
+        assert loaded[1:].with_measures(name)[name].to_list() == expected[1:]
+
+
+def test_the_recorded_call_gives_the_same_rules():
+    data = frayed.read(SHOP)
+    patterns = frayed.summarize(data)
+    found = frayed.rules(patterns, data, min_confidence=0.8)
+    again = eval(found.call, {"frayed": frayed, "data": data, "patterns": patterns})
+    assert list(again) == list(found) != []
+
+
+def test_a_count_of_one_is_not_told_to_go_lower():
+    assert frayed.rules(baskets("a b"), min_count=1).hint.startswith("no row holds two")
+
+
+def test_a_frame_of_itemsets_is_no_data():
+    itemsets = frayed.frequent(baskets("3xab a"), min_count=1)
+    for frame in (itemsets.to_mlxtend(), itemsets.to_polars()):
+        with pytest.raises(frayed.InputError, match=r"frayed.rules\(data"):
+            frayed.rules(frame, min_support=0.1)
 
 
 def test_rules_are_saved_whole_and_exported(tmp_path):

@@ -1,6 +1,8 @@
 import csv
 import datetime
+import shutil
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from mlxtend.frequent_patterns import association_rules
@@ -82,3 +84,65 @@ def test_inspect_describes_data_and_saved_results(cli, tmp_path):
     status, out, err = cli("inspect", tmp_path / "a.parquet")
     assert (status, out.count("\n") - 1) == (0, len(frayed.load(tmp_path / "a.parquet")))
     assert "--kind closed" in err
+
+
+def edited(path, name, change):
+    table = pq.read_table(path)
+    place = table.column_names.index(name)
+    if change is None:
+        table = table.remove_column(place)
+    else:
+        table = table.set_column(place, name, pa.array(map(change, table[name].to_pylist())))
+    pq.write_table(table, path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("miner", "name", "change"),
+    [
+        *((miner, "items", lambda items: items[1:]) for miner in ("let_fp", "frequent")),
+        ("let_fp", "items", lambda items: [item.upper() for item in items]),
+        ("let_fp", "presence", lambda shares: [*shares, 1.0]),
+        ("let_fp", "presence", lambda shares: [2 * share for share in shares]),
+        ("let_fp", "priority", lambda place: place + 99),
+        ("let_fp", "tolerance", None),
+        ("frequent", "items", lambda items: items * 2),
+        ("frequent", "items", ",".join),
+        ("frequent", "count", str),
+        ("frequent", "count", lambda count: -count),
+        ("ac_close", "max_missing", lambda _: 9),
+        ("rules", "antecedent_count", lambda _: 1),
+        ("rules", "consequent", lambda _: ["a"]),
+    ],
+)
+def test_an_edited_file_is_checked(tmp_path, miner, name, change):
+    options = {} if miner == "let_fp" else {"min_count": 2}
+    found = getattr(frayed, miner)(baskets("20xabcd 5xabc 9xef"), **options)
+    found.save(path := tmp_path / "saved.parquet")
+    with pytest.raises(frayed.InputError, match="changed after it was saved"):
+        frayed.load(edited(path, name, change))
+
+
+def test_presence_stays_with_its_item_when_both_are_reordered(tmp_path):
+    found = frayed.let_fp(baskets("20xabcd 5xabc"))
+    found.save(path := tmp_path / "saved.parquet")
+    for name in ("items", "presence"):
+        edited(path, name, lambda values: values[::-1])
+    loaded = frayed.load(path)[0]
+    assert dict(zip(loaded.items, loaded.presence, strict=True)) == {
+        "a": 1,
+        "b": 1,
+        "c": 1,
+        "d": 0.8,
+    }
+
+
+def test_nothing_that_is_sent_on_names_a_folder(tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    tx = frayed.read(shutil.copy(SHOP, folder))
+    found = frayed.rules(frayed.summarize(tx), tx)
+    found.report(folder / "report.html", tx)
+    found.save(folder / "saved.parquet")
+    page = (folder / "report.html").read_text()
+    assert "shop.csv" in page
+    assert "private" not in page + str(pq.read_schema(folder / "saved.parquet").metadata)

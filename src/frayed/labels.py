@@ -25,7 +25,15 @@ def is_text(kind: pa.DataType) -> bool:
 
 
 def as_text(values: pa.Array) -> pa.Array:
-    return values.cast(pa.large_string())
+    """A whole number is spelled the same whether an integer, a float or a decimal holds it."""
+    if pa.types.is_floating(values.type):
+        is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**63))
+        integers = pc.if_else(is_whole, values, None).cast(pa.int64(), safe=False)
+        return pc.coalesce(integers.cast(pa.large_string()), values.cast(pa.large_string()))
+    texts = values.cast(pa.large_string())
+    if pa.types.is_decimal(values.type):
+        return pc.replace_substring_regex(texts, r"\.0+$", "")
+    return texts
 
 
 def from_python(values: Sequence[Any]) -> pa.Array:
@@ -62,22 +70,25 @@ def _as_collection(position: int, basket: Any) -> Collection[Any]:
         kind = "string" if isinstance(basket, str) else type(basket).__name__
         raise InputError(
             f"basket {position} is the {kind} {basket!r:.60}; "
-            "give each basket as a list of items, such as ['milk']"
+            "give each basket as a list of items, such as ['milk'], and split any text first"
         )
     return list(basket)
 
 
 def _from_distinct(values: Sequence[Any]) -> pa.Array:
-    # With its type in the key, so that 1, 1.0 and True stay apart.
+    # With its type in the key, so that 1 and True stay apart.
     keys = list(zip(map(type, values), values, strict=True))
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     distinct = [_plain(value) for _, value in places]
+    if len(set(map(type, distinct)) - {type(None)}) > 1:
+        distinct = [int(v) if type(v) is float and v.is_integer() else v for v in distinct]
     present = [value for value in distinct if value is not None]
     kinds = {type(value) for value in present}
     if kinds & {tuple, frozenset}:
         raise TypeError(f"got {next(v for v in present if type(v) in (tuple, frozenset))!r}")
     too_wide = kinds == {int} and not -(2**63) <= min(present) <= max(present) < 2**63
-    if kinds == {int, float}:
+    is_exact = all(abs(value) <= 2**53 for value in present if type(value) is int)
+    if kinds == {int, float} and is_exact:
         distinct = [None if value is None else float(value) for value in distinct]
     elif len(kinds) > 1 or too_wide:
         spelled: dict[str, Any] = {}
@@ -174,3 +185,15 @@ def spell(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
 
     with Job("labelling") as job:
         return pa.chunked_array(job.ranges(spell_part, rows.n_rows, _CHUNK_ROWS))
+
+
+def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Array, pa.Array]:
+    """The place of each of `own` in a list of `known` followed by those that it lacks."""
+    if pa.types.is_signed_integer(own.type) and pa.types.is_signed_integer(known.type):
+        own, known = own.cast(pa.int64()), known.cast(pa.int64())
+    if own.type != known.type:
+        own, known = (own, own[:0]) if len(known) == 0 else (as_text(own), as_text(known))
+    codes = recode(own, known).copy()
+    unknown = np.flatnonzero(codes == MISSING)
+    codes[unknown] = len(known) + np.arange(len(unknown))
+    return codes, pa.concat_arrays([known, own.take(unknown)])

@@ -4,11 +4,14 @@ Threads live only as long as one step, so there is no pool for callers to share 
 to inherit.
 """
 
+import functools
 import itertools
 import os
 import threading
-from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from typing import Any, ParamSpec, Self, TypeVar
 
 import numpy as np
 
@@ -18,7 +21,38 @@ from frayed.thresholds import whole_number
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+Arguments = ParamSpec("Arguments")
+
 _POLL_SECONDS = 0.1
+
+THREAD_LIMIT: ContextVar[int | None] = ContextVar("thread limit", default=None)
+_IS_WORKER = ContextVar("is a worker", default=False)
+
+
+@contextmanager
+def thread_limit(threads: int | None) -> Iterator[None]:
+    """Every job that starts inside uses at most so many threads."""
+    limit = THREAD_LIMIT.get() if threads is None else whole_number("threads", threads)
+    token = THREAD_LIMIT.set(limit)
+    try:
+        yield
+    finally:
+        THREAD_LIMIT.reset(token)
+
+
+def limits_threads(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Makes a public function's `threads` keyword hold for all its work, encoding included."""
+
+    @functools.wraps(function)
+    def limited(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        with thread_limit(options.get("threads")):  # type: ignore[arg-type]
+            return function(*arguments, **options)
+
+    return limited
+
+
+class _Stopped(Exception):
+    """Ends work whose job was interrupted, or has failed on another thread."""
 
 
 def available_threads() -> int:
@@ -30,8 +64,8 @@ def available_threads() -> int:
 class Job:
     """The threads, the progress bar and the stop flag of one public call."""
 
-    def __init__(self, title: str, threads: int | None = None) -> None:
-        self.threads = available_threads() if threads is None else whole_number("threads", threads)
+    def __init__(self, title: str) -> None:
+        self.threads = THREAD_LIMIT.get() or available_threads()
         self.stop = np.zeros(1, np.int64)  # kernels that run long poll this
         self.stage = ""
         self.done: float | None = None  # set by work of many steps, whose own progress says little
@@ -50,22 +84,28 @@ class Job:
         progress: Callable[[], float] | None = None,
     ) -> list[Result]:
         """The results of `work` for each task, in the tasks' order."""
+        if _IS_WORKER.get():  # the other threads are busy already
+            return [self._unless_stopped(work, task) for task in tasks]
         results: list[Any] = [None] * len(tasks)
         failures: list[BaseException] = []
         tickets = itertools.count()
         finished: list[int] = []
 
         def take_tasks() -> None:
+            _IS_WORKER.set(True)
             try:
-                while not self.stop[0] and (index := next(tickets)) < len(tasks):
-                    results[index] = work(tasks[index])
+                while (index := next(tickets)) < len(tasks):
+                    results[index] = self._unless_stopped(work, tasks[index])
                     finished.append(index)
             except BaseException as failure:
                 failures.append(failure)
                 self.stop[0] = 1
 
         count = min(self.threads, len(tasks))
-        workers = [threading.Thread(target=take_tasks, daemon=True) for _ in range(count)]
+        workers = [
+            threading.Thread(target=copy_context().run, args=[take_tasks], daemon=True)
+            for _ in range(count)
+        ]
         try:
             for worker in workers:
                 worker.start()
@@ -77,8 +117,14 @@ class Job:
             self.stop[0] = 1
             raise
         if failures:
+            self.stop[0] = 0  # every worker has ended, so the job can take new work
             raise failures[0]
         return results
+
+    def _unless_stopped(self, work: Callable[[Task], Result], task: Task) -> Result:
+        if self.stop[0]:
+            raise _Stopped
+        return work(task)
 
     def ranges(self, work: Callable[[int, int], Result], size: int, grain: int) -> list[Result]:
         """The results of `work(start, end)` over pieces of `range(size)`, about `grain` each.

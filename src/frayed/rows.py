@@ -81,6 +81,10 @@ class Rows(NamedTuple):
             at += part.n_rows
         return Rows(offsets, np.concatenate([part.items for part in parts]))
 
+    def with_empty_row(self) -> "Rows":
+        """The rows and then an empty one, which can stand for none."""
+        return Rows(np.append(self.offsets, self.offsets[-1]), self.items)
+
     def keys(self) -> Array:
         """One rising integer per entry, for set operations on whole tables."""
         return (self.row_of_entry << 32) | self.items

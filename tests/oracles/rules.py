@@ -1,5 +1,6 @@
 """Rules and recommendations by brute force. A rule is a pair of frozensets."""
 
+import math
 from fractions import Fraction
 from itertools import combinations
 
@@ -34,3 +35,23 @@ def best_scores(offers, basket):
         if item not in basket and score > best.get(item, 0):
             best[item] = score
     return best
+
+
+def corrected(p_values, lengths, n_items, longest):
+    """Weighted Holm and Benjamini-Hochberg values, for rules with one item as their consequent."""
+    shares = {length: 1 / (length * (length - 1)) for length in range(2, longest + 1)}
+    weights = [shares[n] / sum(shares.values()) / (n * math.comb(n_items, n)) for n in lengths]
+    scaled = [p / weight for p, weight in zip(p_values, weights, strict=True)]
+
+    def left(q):
+        return 1 - sum(w for other, w in zip(scaled, weights, strict=True) if other < q)
+
+    holm = {q: q * left(q) for q in scaled}
+    bh = {q: q / sum(other <= q for other in scaled) for q in scaled}
+    return (
+        [min(1, max(holm[q] for q in scaled if q <= own)) for own in scaled],
+        [
+            max(p, min(1, *(bh[q] for q in scaled if q >= own)))
+            for p, own in zip(p_values, scaled, strict=True)
+        ],
+    )

@@ -14,7 +14,7 @@ from frayed.mine.scope import minable, named_labels
 from frayed.model.patterns import Patterns
 from frayed.model.rules import Rules
 from frayed.model.transactions import Data, Transactions, as_transactions
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Rows, descending, offsets_of
 from frayed.tables.export import to_polars
 from frayed.thresholds import whole_number
@@ -50,6 +50,7 @@ def recommend(
     return to_polars(recommend_table(source, baskets, k=k, exclude=exclude, threads=threads))
 
 
+@limits_threads
 def recommend_table(
     source: Rules | Patterns | Data,
     baskets: Data,
@@ -66,10 +67,10 @@ def recommend_table(
         raise InputError(
             f"that may give over {MAX_RECOMMENDATIONS:,} lines; lower `k`, or split the baskets"
         )
-    rows = tx.aligned(known.labels).coded(known.labels)
+    rows = tx.aligned(known).coded(known.labels)
     if isinstance(known, Transactions):
         # A popular item's condition is one more item, which every basket holds.
-        offers, n_items = _learnt_offers(known, threads), n_items + 1
+        offers, n_items = _learnt_offers(known), n_items + 1
         rows = Rows(
             offsets_of(rows.lengths + 1), np.insert(rows.items, rows.offsets[1:], n_items - 1)
         )
@@ -80,7 +81,7 @@ def recommend_table(
         offers.items.items, recode(from_python(named_labels(exclude)), known.labels)
     )
     offers = offers._replace(weights=offers.weights * ~is_excluded)
-    with Job("recommend", threads) as job:
+    with Job("recommend") as job:
         found = rank_offers(job, offers, rows, n_items, k)
         because = offers.conditions.take(found.sources)
         if not offers.needs_all:
@@ -110,8 +111,8 @@ def _offers_of(source: Rules | Patterns) -> Offers:
     return Offers(antecedents, True, consequents, weights)
 
 
-def _learnt_offers(past: Transactions, threads: int | None) -> Offers:
-    learnt = _offers_of(_short_rules(past, threads))
+def _learnt_offers(past: Transactions) -> Offers:
+    learnt = _offers_of(_short_rules(past))
     counts = past.item_counts
     popular = descending(counts)[: np.count_nonzero(counts)]
     ones = np.ones(len(popular), np.int64)
@@ -123,14 +124,14 @@ def _learnt_offers(past: Transactions, threads: int | None) -> Offers:
     )
 
 
-def _short_rules(past: Transactions, threads: int | None) -> Rules:
+def _short_rules(past: Transactions) -> Rules:
     count = min(_LEAST_COUNT, 1 + len(past) // 100)
     while True:
         try:
             # The rules that lift and pruning drop could never give an item its best score.
             return rules(
                 past, min_count=count, min_confidence=0, min_lift=1, prune=True,
-                max_length=_LONGEST, max_patterns=_MOST_RULES, threads=threads,
+                max_length=_LONGEST, max_patterns=_MOST_RULES,
             )  # fmt: skip
         except TooManyPatterns:
             count *= 2

@@ -5,23 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from frayed.engine.exact import LimitPassed, rank_items
-from frayed.engine.lattice import Lattice
+from frayed.engine.corrections import RuleSpace
+from frayed.engine.exact import rank_items
+from frayed.engine.lattice import Lattice, tree_goal
 from frayed.engine.measures import MEASURES, Contingency
-from frayed.engine.rules import Linked, Recounted, RuleArrays, split_itemsets, without_redundant
+from frayed.engine.rules import (
+    LINKED_NODE,
+    Linked,
+    Recounted,
+    RuleArrays,
+    split_itemsets,
+    without_redundant,
+)
 from frayed.engine.weighted import count_items, distinct
 from frayed.errors import InputError
+from frayed.limits import MAX_PATTERNS, LimitPassed
 from frayed.mine import advice
-from frayed.mine.scope import MAX_PATTERNS, Scope, codes_of, minable
+from frayed.mine.scope import Scope, codes_of, minable
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.model.rules import COUNTS, Rules, measure_names
 from frayed.model.transactions import Data, Transactions
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Array, Rows
 from frayed.thresholds import minimum_count, positive, share, whole_number
 
 
+@limits_threads
 def rules(
     source: Data | Patterns,
     data: Data | None = None,
@@ -56,7 +66,7 @@ def rules(
     if (patterns is None) != (data is None):
         raise InputError("rules take either data alone, or patterns and then the data to count in")
     tx = minable(source if data is None else data)
-    tx = tx if patterns is None else tx.aligned(patterns.labels)
+    tx = tx if patterns is None else tx.aligned(patterns)
     has_threshold = patterns is None or (min_support, min_count) != (None, None)
     count = minimum_count(len(tx), min_support, min_count) if has_threshold else 1
     confidence, names = share("min_confidence", min_confidence), measure_names(measures)
@@ -70,12 +80,14 @@ def rules(
     if len(sides[1].required) > whole_number("max_consequent", max_consequent):
         raise InputError("`consequent_contains` names more items than `max_consequent` allows")
     is_usable = scope.usable(sides[0].is_allowed | sides[1].is_allowed)
-    with Job("rules", threads) as job:
+    with Job("rules") as job:
+        item_counts = count_items(job, tx.coded(), tx.n_items) * is_usable
         try:
-            itemsets = _itemsets(job, tx, patterns, is_usable, count, scope)
+            itemsets = _itemsets(job, tx, patterns, item_counts, count, scope)
+            held = LINKED_NODE.of(len(itemsets.counts), len(itemsets.itemsets.items))
             found = split_itemsets(
                 itemsets, np.flatnonzero(itemsets.counts >= count), confidence, max_consequent,
-                sides[1].is_allowed, scope.limit,
+                sides[1].is_allowed, scope.limit.less(0, held),
             )  # fmt: skip
         except LimitPassed:
             cures = ["lower `max_consequent`"] * (max_consequent > 1)
@@ -84,7 +96,7 @@ def rules(
     is_kept = sides[0].admits(found.antecedents) & sides[1].admits(found.consequents)
     if least_lift:
         both, first, second = found.counts
-        table = Contingency(both, first, second, len(tx), found.n_tests)
+        table = Contingency(both, first, second, len(tx))
         is_kept &= MEASURES["lift"](table) >= least_lift
     if not is_kept.all():
         found = found.take(np.flatnonzero(is_kept))
@@ -100,12 +112,14 @@ def rules(
         **sides[0].parameters,
         **sides[1].parameters,
         **scope.parameters,
-        n_tests=found.n_tests,
     )
-    result = Rules(
-        _antecedents=found.antecedents,
-        _consequents=found.consequents,
-        _columns=dict(zip(COUNTS, found.counts, strict=True)),
+    n_frequent = int(np.count_nonzero(item_counts >= count))
+    result = Rules.of(
+        (found.antecedents, found.consequents),
+        dict(zip(COUNTS, found.counts, strict=True)),
+        RuleSpace(n_frequent, scope.max_length, int(max_consequent)),
+        bins=tx.bins if patterns is None else patterns.bins,
+        made_from="" if patterns is None else patterns.title,
         labels=tx.labels,
         n_rows=len(tx),
         miner="rules",
@@ -142,17 +156,14 @@ class _Side:
 
 
 def _itemsets(
-    job: Job, tx: Transactions, given: Patterns | None, is_usable: Array, count: int, scope: Scope
+    job: Job, tx: Transactions, given: Patterns | None, item_counts: Array, count: int, scope: Scope
 ) -> Linked | Recounted:
     if given is None:
-        item_counts = count_items(job, tx.coded(), tx.n_items)
-        ranked = rank_items(item_counts * is_usable, count)
-        lattice = Lattice.mine(
-            job, tx.coded(), item_counts, ranked, count, scope.max_length, scope.limit
-        )
-        return Linked(job, lattice)
+        ranked = rank_items(item_counts, count)
+        goal = tree_goal(count, scope.max_length, scope.limit, LINKED_NODE)
+        return Linked(job, Lattice.mine(job, tx.coded(), item_counts, ranked, goal))
     itemsets, labels = given.beside(tx)
-    is_usable = np.pad(is_usable, (0, len(labels) - tx.n_items))
+    is_usable = np.pad(item_counts > 0, (0, len(labels) - tx.n_items))
     is_kept = (itemsets.sums(~is_usable[itemsets.items]) == 0) & (
         itemsets.lengths <= scope.max_length
     )
@@ -168,4 +179,6 @@ def _hint(found: RuleArrays, n_confident: int, count: int) -> str:
         return f"{n_confident:,} are confident enough, but fail the other options"
     if found.n_tests:
         return "none is confident enough; lower `min_confidence`"
+    if count == 1:
+        return "no row holds two or more of the items to split"
     return f"no itemset to split is whole in {count:,} or more rows; lower the threshold"

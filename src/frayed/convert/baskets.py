@@ -14,6 +14,8 @@ from frayed.convert.frames import Column, Frame
 from frayed.errors import InputError
 from frayed.rows import Array, Rows
 
+_SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
+
 
 def from_values(lengths: Array, values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Coded:
     codes, names = labels.encode(values, trim=trim)
@@ -29,8 +31,7 @@ def from_lists(lists: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Code
     """From an Arrow list column. A null basket is an empty row."""
     if not is_list(lists.type):
         raise InputError(
-            f"each basket must be a list of items, not a single {lists.type} value; "
-            "split text into lists first"
+            f"each basket must be a list of items, not a single {lists.type} value; {_SPLIT}"
         )
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
     return from_values(lengths, pc.list_flatten(lists), trim=trim)
@@ -38,6 +39,19 @@ def from_lists(lists: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Code
 
 def list_columns(frame: Frame) -> list[int]:
     return [p for p, c in enumerate(frame.columns) if frames.is_arrow(c) and is_list(c.type)]
+
+
+def check_not_joined(frame: Frame) -> None:
+    """Refuses a frame in which one column holds whole baskets as text, such as "tea,jam"."""
+    joined_in = []
+    for name, column in zip(frame.names, frame.columns, strict=True):
+        if frames.is_arrow(column) and labels.is_text(column.type):
+            cells = labels.as_text(column[:1000]).drop_null().unique()
+            parts = pc.list_flatten(pc.split_pattern_regex(cells, r"\s*[,;|]\s*"))
+            if len(parts) > 1.2 * len(cells) and len(parts.unique()) < len(parts):
+                joined_in.append(name)
+    if len(joined_in) == 1:
+        raise InputError(f"the column {joined_in[0]!r} holds several items in a text; {_SPLIT}")
 
 
 def from_frame(frame: Frame, item: Column | None) -> Coded:
@@ -58,7 +72,10 @@ def from_frame(frame: Frame, item: Column | None) -> Coded:
 def from_any(baskets: Any, item: Column | None = None, id_column: Column | None = None) -> Coded:
     """The keys of a mapping of baskets, or a pandas index, become the row ids."""
     if frames.is_frame(baskets):
-        return from_frame(frames.as_frame(baskets).without(id_column), item)
+        frame = frames.as_frame(baskets).without(id_column)
+        if item is None and not list_columns(frame):
+            check_not_joined(frame)
+        return from_frame(frame, item)
     if item is not None or id_column is not None:
         raise InputError("`item` and `id_column` name columns, so they need a frame")
     if frames.is_arrow(baskets) or frames.is_from(baskets, "polars"):

@@ -1,13 +1,14 @@
 """What every layout becomes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from frayed import labels
-from frayed.rows import Array, Rows, check_size
+from frayed.convert.bins import Attributes
+from frayed.rows import Rows, check_size
 
 
 class Coded(NamedTuple):
@@ -15,7 +16,7 @@ class Coded(NamedTuple):
     labels: pa.Array
     row_ids: pa.Array | None = None
     note: str = ""  # what was left out or changed
-    amounts: Mapping[str, Array] | None = None  # a table's numeric columns, before binning
+    attributes: Attributes | None = None  # of a table
 
 
 def stack(parts: Sequence[Coded]) -> Coded:

@@ -104,7 +104,10 @@ def _from_pandas(values: Any) -> pa.Array:
 
 def _from_objects(values: list[Any]) -> pa.Array:
     collections = (list, tuple, set, frozenset, np.ndarray)
-    if not any(issubclass(kind, collections) for kind in set(map(type, values))):
+    kinds = set(map(type, values))
+    if bool in kinds and kinds & {int, float} and kinds <= {bool, int, float}:
+        return pa.array(np.array(values, float), from_pandas=True)  # flags, spelled in two ways
+    if not any(issubclass(kind, collections) for kind in kinds):
         return labels.from_python(values)
     lengths, flat = labels.flatten(values)
     return pa.LargeListArray.from_arrays(offsets_of(lengths), flat)

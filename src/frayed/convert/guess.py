@@ -19,6 +19,7 @@ _CURE = (
 def from_memory(data: Any) -> Coded:
     if hasattr(data, "tocoo"):
         return onehot.from_matrix(data, None)
+    data = onehot.typed_matrix(data)
     if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "biuf":
         if _is_binary(data):
             return onehot.from_matrix(data, None)
@@ -29,10 +30,20 @@ def from_memory(data: Any) -> Coded:
             _check_not_flags(list(data.values()) if isinstance(data, Mapping) else data, coded)
         return coded
     frame = frames.as_frame(data)
+    if {"support", "itemsets"} <= set(frame.names) or frame.names[:3] == [
+        "items",
+        "count",
+        "support",
+    ]:
+        raise InputError(
+            "this frame holds mined itemsets, not baskets; frayed mines rules from the data "
+            "themselves, as in frayed.rules(data, min_support=...)"
+        )
     if baskets.list_columns(frame):
         return baskets.from_frame(frame, None)
     if all(map(_is_binary_column, frame.columns)):
         return onehot.from_columns(frame)
+    baskets.check_not_joined(frame)
     names = frames.listed(frame.names)
     raise InputError(f"a frame with the columns {names} can be read in several ways; {_CURE}")
 
@@ -51,4 +62,5 @@ def _is_binary(values: Any) -> bool:
 def _is_binary_column(column: Any) -> bool:
     if not frames.is_arrow(column) or pa.types.is_boolean(column.type):
         return True
-    return numbers.is_numeric(column.type) and _is_binary(numbers.parse(column).values)
+    is_numeric = numbers.is_numeric(column.type) or pa.types.is_null(column.type)
+    return is_numeric and _is_binary(numbers.parse(column).values)

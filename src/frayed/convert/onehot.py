@@ -2,6 +2,7 @@
 
 import collections
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -44,12 +45,20 @@ def named_id(frame: Frame) -> Any:
     return None
 
 
+def typed_matrix(data: Any) -> Any:
+    """A matrix of Python's numbers and booleans as floats; anything else as it is."""
+    is_untyped = isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype == object
+    if is_untyped and all(isinstance(cell, Real | np.bool_) for cell in data.flat):
+        return data.astype(float)
+    return data
+
+
 def from_matrix(matrix: Any, names: Sequence[Any] | None) -> Coded:
     """From a NumPy or SciPy matrix, whose items are by default the columns' positions."""
     is_sparse = hasattr(matrix, "tocoo")
     if not is_sparse:
         try:
-            matrix = np.asarray(matrix)
+            matrix = typed_matrix(np.asarray(matrix))
         except ValueError:
             raise InputError(
                 "one-hot rows must be equally long; for lists use from_baskets"

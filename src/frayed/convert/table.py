@@ -1,6 +1,6 @@
 """Tables: each cell becomes the item `column=value`, and numbers are binned."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from frayed import labels
 from frayed.convert import numbers
+from frayed.convert.bins import Attributes, Bins
 from frayed.convert.coded import Coded
 from frayed.convert.frames import Frame, trimmed
 from frayed.errors import InputError, counted
@@ -15,7 +16,6 @@ from frayed.rows import Array, Rows
 from frayed.thresholds import whole_number
 
 BINS = 4
-Amounts = Mapping[str, Array]
 
 
 def from_table(
@@ -27,6 +27,7 @@ def from_table(
         raise InputError("a table needs at least one column, and no two of the same name")
     cells, names, n_names, n_binned = [], [], 0, 0
     numeric: dict[str, Array] = {}
+    cuts: dict[str, Bins] = {}
     for place, name in enumerate(frame.names):
         column = frame.column(place)
         places, values = labels.distinct_values(column)
@@ -44,10 +45,14 @@ def from_table(
         if amounts is not None:
             numeric[str(name)] = amounts[places]
             n_binned += len(np.unique(amounts[~np.isnan(amounts)])) > bins
-            texts = _binned(amounts, np.bincount(places, minlength=len(values)), bins)
-        codes, own = labels.encode(texts)
+            counts = np.bincount(places, minlength=len(values))
+            cuts[str(name)] = own_bins = Bins.of(str(name), amounts, counts, bins)
+            codes, own = own_bins.places(amounts), pa.array(own_bins.labels, pa.large_string())
+        else:
+            codes, own = labels.encode(texts)
+            own = pc.utf8_replace_slice(own, 0, 0, f"{name}=")
         cells.append(np.where(codes < 0, -1, codes + n_names).astype(np.int32)[places])
-        names.append(pc.utf8_replace_slice(own, 0, 0, f"{name}="))
+        names.append(own)
         n_names += len(own)
     codes, item_labels = labels.encode(pa.concat_arrays(names))
     items = np.append(codes, -1)[np.stack(cells, axis=1).ravel()]
@@ -55,7 +60,10 @@ def from_table(
     notes = [f"binned {counted(n_binned, 'numeric column')}"] * (n_binned > 0)
     if n_skipped := len(items) - len(rows.items):
         notes.append(f"skipped {counted(n_skipped, 'missing cell')}")
-    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), numeric)
+    of_item = np.empty(len(item_labels), np.int32)
+    of_item[codes] = np.repeat(np.arange(len(names)), list(map(len, names)))
+    attributes = Attributes(of_item, cuts, numeric)
+    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), attributes)
 
 
 def _amounts(name: object, texts: pa.Array) -> Array | None:
@@ -72,22 +80,3 @@ def _amounts(name: object, texts: pa.Array) -> Array | None:
             "save the numbers with a decimal point and no grouping"
         )
     return found.values
-
-
-def _binned(amounts: Array, counts: Array, bins: int) -> pa.Array:
-    """The name of each amount's bin. Bins hold about equally many rows, and never split a value."""
-    is_known = ~np.isnan(amounts)
-    steps, step_of = np.unique(amounts[is_known], return_inverse=True)
-    ends = np.arange(len(steps))
-    if len(steps) > bins:
-        below = np.cumsum(np.bincount(step_of, counts[is_known]))
-        cuts = np.interp(below[-1] * np.arange(1, bins) / bins, below[:-1], ends[:-1])
-        ends = np.unique(np.append(np.rint(cuts).astype(int), ends[-1]))
-    lows, highs = steps[np.append(0, ends + 1)[:-1]], steps[ends]
-    names = [
-        f"{low:.15g}" if low == high else f"{low:.15g}..{high:.15g}"
-        for low, high in zip(lows, highs, strict=True)
-    ]
-    bin_of = np.full(len(amounts), len(names))
-    bin_of[is_known] = np.searchsorted(ends, step_of)
-    return pa.array([*names, None], pa.large_string()).take(bin_of)

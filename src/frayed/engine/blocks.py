@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from frayed.engine.exact import LimitPassed
 from frayed.kernels import blocks as kernels
 from frayed.kernels.blocks import BLOCK_ROWS
+from frayed.limits import LimitPassed
 from frayed.parallel import Job
 from frayed.rows import NO_ROWS, Array, Rows
 

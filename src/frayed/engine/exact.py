@@ -1,7 +1,7 @@
 """Runs the exact search on threads and gathers its records in a fixed order."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from frayed.engine.weighted import WHOLE_ROWS, WeightedRows, merge_under
 from frayed.kernels import frames, row_table, search, weighted_bits
 from frayed.kernels.records import copy_spans, expand_records, family_size
+from frayed.limits import Footprint, Limit, LimitPassed
 from frayed.parallel import Job
 from frayed.rows import NO_ROWS, Array, Rows, offsets_of
 
@@ -19,22 +20,22 @@ FIRST_WORKSPACE = 1 << 18
 _WORTH_THREADS = 1 << 20  # numbers to pass over
 
 
-class LimitPassed(Exception):
-    """A search would hold more than its limit. Miners turn this into advice."""
+LISTED = Footprint(16, 4)  # a count and an offset, and the item codes
 
 
 @dataclass(frozen=True)
 class Goal:
     mode: int
     min_count: int
-    limit: int
+    limit: Limit
     min_length: int = 1
     max_length: int = 2**31
     quota: int | None = None  # the most itemsets wanted from any one record
+    footprint: Footprint = LISTED
 
     @property
     def family_bounds(self) -> tuple[int, int, int]:
-        return self.min_length, self.max_length, self.quota or self.limit + 1
+        return self.min_length, self.max_length, self.quota or self.limit.n_patterns + 1
 
 
 class Itemsets(NamedTuple):
@@ -109,13 +110,15 @@ class Root:
         )  # fmt: skip
 
 
-def search_records(job: Job, root: Root, goal: Goal, held: int = 0) -> tuple[Array, Array]:
+def search_records(job: Job, root: Root, goal: Goal) -> tuple[Array, Array]:
     """The records of the root's branches in rising order, and where each branch starts."""
     # Start with the largest tasks: common items among rows, rare items among bitsets.
     step = 1 if root.is_sparse else -1
     tasks = root.branches[::step].astype(np.int64)
-    rule = np.array([goal.mode, goal.min_count, *goal.family_bounds, goal.limit], np.int64)
-    shared = np.array([0, held * search.USUAL_LENGTH], np.int64)
+    rule = np.array(
+        [goal.mode, goal.min_count, *goal.family_bounds, *goal.limit, *goal.footprint], np.int64
+    )
+    shared = np.zeros(3, np.int64)
     spans = np.full((len(tasks), 3), -1, np.int64)
     blocks: dict[int, Array] = {}
     block_numbers = itertools.count()
@@ -147,7 +150,7 @@ def search_records(job: Job, root: Root, goal: Goal, held: int = 0) -> tuple[Arr
                 arrays[outcome] = np.empty(4 * len(arrays[outcome]), arrays[outcome].dtype)
 
     job.map(work, range(min(job.threads, len(tasks))), lambda: float(np.mean(spans[:, 0] >= 0)))
-    if np.any(spans[:, 0] < 0) or held > goal.limit:
+    if np.any(spans[:, 0] < 0):
         raise LimitPassed
     owners, starts, ends = spans[::step].T
     bounds = offsets_of(ends - starts)
@@ -179,11 +182,13 @@ def find_itemsets(job: Job, data: Counted, goal: Goal, required: Array) -> Items
     members = 2 * everywhere + (~np.isin(everywhere, required) & (goal.mode == search.ALL))
     ranked = rank_branches(item_counts, n_rows, goal.min_count)
     optional = int(np.sum(members % 2))
-    held, _ = family_size(len(members) - optional, optional, *goal.family_bounds)
+    held, n_items = family_size(len(members) - optional, optional, *goal.family_bounds)
     if not data.is_first or (goal.mode == search.MAXIMAL and len(ranked)):
-        held = 0
+        held = n_items = 0
     root = Root(job, data, goal, ranked, members)
-    records, bounds = search_records(job, root, goal, held=held)
+    rest = goal.limit.less(held, goal.footprint.of(held, n_items))
+    quota = goal.family_bounds[2]
+    records, bounds = search_records(job, root, replace(goal, limit=rest, quota=quota))
     top_count = int(item_counts[ranked[root.branches]].max(initial=goal.min_count))
     top_count = n_rows if held else top_count
     pieces = _split_evenly(job, records, bounds, spread=top_count - goal.min_count)

@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from frayed.engine.exact import NO_ITEMSETS, Counted, Goal, Itemsets, LimitPassed, find_itemsets
+from frayed.engine.exact import NO_ITEMSETS, Counted, Goal, Itemsets, find_itemsets
 from frayed.engine.weighted import count_items
 from frayed.kernels.search import ALL, MAXIMAL
+from frayed.limits import Footprint, Limit, LimitPassed
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, descending
+
+_MERGED = Footprint(80, 28)  # two lists, stacked and then sorted
 
 
 class ExactSearch:
@@ -29,10 +32,12 @@ class ExactSearch:
         if goal.mode == ALL or goal.max_length >= np.sum(self.item_counts >= goal.min_count):
             return self._find(goal)
         # No longer itemset is allowed, so each of the longest is closed and maximal.
+        goal = replace(goal, footprint=_MERGED)
         longest = self._find(replace(goal, mode=ALL, min_length=goal.max_length))
         if goal.min_length == goal.max_length:
             return longest
-        room = goal.limit - len(longest.counts)
+        n_longest = len(longest.counts)
+        room = goal.limit.less(n_longest, goal.footprint.of(n_longest, len(longest.rows.items)))
         shorter = self._find(replace(goal, max_length=goal.max_length - 1, limit=room))
         counts = np.concatenate([shorter.counts, longest.counts])
         order = descending(counts)
@@ -49,7 +54,7 @@ class ExactSearch:
         if goal.mode == MAXIMAL:
             return _first(self.run(goal), k)
         goal = replace(goal, quota=k)
-        trial_limit = min(goal.limit, 4 * k + 1000)
+        trial_limit = goal.limit._replace(n_patterns=min(goal.limit.n_patterns, 4 * k + 1000))
         too_low, too_high = goal.min_count - 1, int(self.item_counts.max(initial=0)) + 1
         found = NO_ITEMSETS
         while too_high - too_low > 1:
@@ -78,7 +83,7 @@ class ExactSearch:
         while missed - reached > 1:
             threshold = (reached + missed) // 2
             try:
-                self._find(Goal(ALL, threshold, 0, length, length))
+                self._find(Goal(ALL, threshold, Limit.of(0), length, length))
                 missed = threshold
             except LimitPassed:
                 reached = threshold

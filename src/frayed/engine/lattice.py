@@ -11,10 +11,16 @@ import numpy as np
 from frayed.engine.exact import Counted, Goal, tree_records
 from frayed.kernels import lattice as kernels
 from frayed.kernels.search import TREE
+from frayed.limits import Footprint, Limit
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, descending, offsets_of
 
 GRAIN = 1 << 15
+NODE = Footprint(88, 8)  # with its links, its tolerant counts and its place in a result
+
+
+def tree_goal(min_count: int, max_length: int, limit: Limit, footprint: Footprint = NODE) -> Goal:
+    return Goal(TREE, min_count, limit, max_length=max_length, footprint=footprint)
 
 
 @dataclass(frozen=True)
@@ -57,12 +63,8 @@ class Lattice:
         self.links = [np.zeros((1, 0), np.uint32)]
 
     @staticmethod
-    def mine(
-        job: Job, rows: Rows, item_counts: Array, ranked: Array, min_count: int, max_length: int,
-        limit: int,
-    ) -> "Lattice":  # fmt: skip
+    def mine(job: Job, rows: Rows, item_counts: Array, ranked: Array, goal: Goal) -> "Lattice":
         """The lattice of the frequent itemsets over the `ranked` items."""
-        goal = Goal(TREE, min_count, limit, max_length=max_length)
         records, _ = tree_records(job, Counted(rows, item_counts, rows.n_rows), ranked, goal)
         return Lattice.from_records(job, records, rows.n_rows, ranked)
 

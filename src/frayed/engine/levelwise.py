@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.engine.blocks import count_extensions
-from frayed.engine.exact import LimitPassed
-from frayed.engine.lattice import Lattice, LevelCounts, Tolerance
+from frayed.engine.lattice import Lattice, LevelCounts, Tolerance, tree_goal
 from frayed.kernels.lattice import ABSENT
+from frayed.limits import Footprint, Limit
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, offsets_of, spread
 
 _JOINS_AT_ONCE = 1 << 20
+_PAIR = Footprint(200, 0)  # the pairs are counted all at once
+_LATER = 48  # bytes for each itemset kept, to choose and list the results
 
 
 class Family(NamedTuple):
@@ -33,7 +35,9 @@ class _Candidates(NamedTuple):
 
 
 class LevelSearch:
-    def __init__(self, job: Job, rows: Rows, item_counts: Array, ranked: Array, limit: int) -> None:
+    def __init__(
+        self, job: Job, rows: Rows, item_counts: Array, ranked: Array, limit: Limit
+    ) -> None:
         self.job, self.rows, self.item_counts = job, rows, item_counts
         self.lattice, self._room = Lattice(rows.n_rows, ranked), limit
 
@@ -49,6 +53,9 @@ class LevelSearch:
                 )
                 kept = np.flatnonzero(family.keeps(size, counts) | (size == 1))
                 parts.append([column[kept] for column in (*found, *counts)])
+                # Each part is copied once, when the level is put together.
+                n_bytes = 2 * sum(column.nbytes for column in parts[-1]) + _LATER * len(kept)
+                self._room = self._room.less(0, n_bytes)
             if not any(len(part[0]) for part in parts):
                 return
             columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
@@ -71,12 +78,11 @@ class LevelSearch:
             )
             exact = self.item_counts[ranked]
         else:
-            pairs = Lattice.mine(
-                job, self.rows, self.item_counts, ranked, family.least_pair_count, 2, self._room
-            )
+            goal = tree_goal(family.least_pair_count, 2, self._room, _PAIR)
+            pairs = Lattice.mine(job, self.rows, self.item_counts, ranked, goal)
             level = slice(1 + len(ranked), None)
             parents, items, exact = pairs.parents[level], pairs.items[level], pairs.exact[level]
-        self._room -= len(parents)
+        self._room = self._room.less(len(parents), 0)
         yield _Candidates(parents, items, exact, lattice.link(job, parents, items))
 
     def _joins(self) -> Iterator[_Candidates]:
@@ -86,9 +92,7 @@ class LevelSearch:
         eldest = lattice.children[lattice.parents[nodes]].astype(np.int64)
         sums = offsets_of(nodes - eldest)
         # Every candidate counts, and before any work on it, so that a refusal comes soon.
-        self._room -= int(sums[-1])
-        if self._room < 0:
-            raise LimitPassed
+        self._room = self._room.less(sums[-1], 0)
         cuts = np.unique(np.searchsorted(sums, np.arange(0, sums[-1], _JOINS_AT_ONCE)))
         for start, end in zip(cuts, [*cuts[1:], len(nodes)], strict=False):
             job.done = float(sums[start] / sums[-1])

@@ -10,11 +10,8 @@ from frayed.rows import Array
 
 
 class Contingency:
-    """`n_tests` is the number of rules that were looked at, these among them."""
-
-    def __init__(self, both: Array, first: Array, second: Array, n_rows: int, n_tests: int) -> None:
-        self.both, self.first, self.second = both, first, second
-        self.n, self.n_tests = n_rows, n_tests
+    def __init__(self, both: Array, first: Array, second: Array, n_rows: int) -> None:
+        self.both, self.first, self.second, self.n = both, first, second, n_rows
 
     @cached_property
     def excess(self) -> Array:
@@ -36,19 +33,6 @@ class Contingency:
             )  # fmt: skip
         return tails
 
-    def adjusted(self, is_holm: bool) -> Array:
-        """Holm's or Benjamini and Hochberg's values. The rules left out count as having p = 1."""
-        order = np.argsort(self.p_values, kind="stable")
-        rising, before = self.p_values[order], np.arange(len(order))
-        values = np.empty(len(order))
-        if is_holm:
-            values[order] = np.maximum.accumulate(rising * (self.n_tests - before))
-        else:
-            values[order] = np.minimum.accumulate((rising * self.n_tests / (before + 1))[::-1])[
-                ::-1
-            ]
-        return np.minimum(values, 1)
-
 
 def _ratio(top: Array, bottom: Array, by_zero: float) -> Array:
     return np.divide(top, bottom, out=np.full(len(top), by_zero), where=bottom != 0)
@@ -69,7 +53,5 @@ MEASURES: dict[str, Callable[[Contingency], Array]] = {
     "certainty": lambda t: _ratio(t.excess, t.first * (t.n - t.second), 0.0),
     "kulczynski": lambda t: (t.both / t.first + t.both / t.second) / 2,
     "representativity": lambda t: np.ones(len(t.both)),  # no cell of the data is unknown
-    "p_value": lambda t: t.p_values,
-    "p_holm": lambda t: t.adjusted(is_holm=True),
-    "p_bh": lambda t: t.adjusted(is_holm=False),
+    "p_value": lambda t: t.p_values.copy(),
 }

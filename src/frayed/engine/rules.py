@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.engine.blocks import Sweep
-from frayed.engine.exact import LimitPassed
 from frayed.engine.lattice import Lattice
 from frayed.engine.profile import differences
 from frayed.kernels.records import copy_spans
 from frayed.kernels.rules import keep_minimal
+from frayed.limits import Footprint, Limit
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, descending, offsets_of, spread
 
 _SPLITS_AT_ONCE = 1 << 16
+LINKED_NODE = Footprint(72, 20)
+_RULE = Footprint(160, 24)  # with the copies that filtering and pruning make
 
 
 class Splits(NamedTuple):
@@ -120,7 +122,7 @@ def split_itemsets(
     min_confidence: Fraction,
     max_consequent: int,
     may_follow: Array,
-    limit: int,
+    limit: Limit,
 ) -> RuleArrays:
     """The confident rules of some itemsets, commonest first.
 
@@ -129,7 +131,7 @@ def split_itemsets(
     job, paths, sizes = source.job, source.paths, source.paths.lengths
     above, below = min_confidence.as_integer_ratio()
     owners = owners[descending(source.counts[owners])]
-    held: list[int] = []
+    held: list[tuple[int, int]] = []
 
     def move_one(before: Splits) -> tuple[Splits, Array, int]:
         n_moves = sizes[before.owners] - 1 - before.places
@@ -142,9 +144,8 @@ def split_itemsets(
             splits = splits.take(np.flatnonzero(may_follow[items]))
         both, firsts = source.counts[splits.owners], source.count_antecedents(splits)
         kept = np.flatnonzero(both * below >= firsts * above)
-        held.append(len(kept))
-        if sum(held) > limit:
-            raise LimitPassed
+        held.append((len(kept), _RULE.of(len(kept), sizes[splits.owners[kept]].sum())))
+        limit.less(*np.sum(held, axis=0))
         splits = splits.take(kept)
         return (
             splits,

@@ -14,12 +14,13 @@ import numpy as np
 from frayed.engine.exact import rank_items
 from frayed.engine.lattice import Lattice, LevelCounts, Tolerance
 from frayed.engine.levelwise import Family, LevelSearch
+from frayed.limits import Limit
 from frayed.parallel import Job
 from frayed.rows import Array, Rows
 
 
 def search_tolerant(
-    job: Job, rows: Rows, item_counts: Array, rule: Tolerance, max_length: int, limit: int
+    job: Job, rows: Rows, item_counts: Array, rule: Tolerance, max_length: int, limit: Limit
 ) -> tuple[Lattice, list[LevelCounts]]:
     """A lattice that holds every qualifying itemset, and its counts by size."""
     ranked = rank_items(item_counts, rule.least_item_count)
@@ -42,6 +43,7 @@ def search_tolerant(
         lattice, levels = search(length := min(length, longest))
         if length == longest or len(levels) < length or not _can_grow(rule, length, levels[-1]):
             return lattice, levels
+        del lattice, levels  # or two searches would be held at once
         length += 1
 
 

@@ -10,8 +10,7 @@ from frayed.evaluate.membership import MAX_MATCHES, membership, too_many_matches
 from frayed.labels import spell
 from frayed.model.patterns import Patterns, check_patterns
 from frayed.model.transactions import Data, as_transactions
-from frayed.parallel import Job
-from frayed.rows import Rows
+from frayed.parallel import Job, limits_threads
 from frayed.tables.export import to_polars
 
 if TYPE_CHECKING:
@@ -35,12 +34,13 @@ def match(
     return to_polars(match_table(patterns, data, max_missing=max_missing, threads=threads))
 
 
+@limits_threads
 def match_table(
     patterns: Patterns, data: Data, *, max_missing: int | None = None, threads: int | None = None
 ) -> pa.Table:
     check_patterns(patterns)
-    tx = as_transactions(data).aligned(patterns.labels)
-    with Job("match", threads) as job:
+    tx = as_transactions(data).aligned(patterns)
+    with Job("match") as job:
         found = membership(job, patterns, tx, max_missing)
         n_matches = np.bincount(found.rows, minlength=len(tx))
         if np.dot(n_matches, tx.lengths) > 5 * MAX_MATCHES:
@@ -50,8 +50,7 @@ def match_table(
         is_alone = (n_matches == 0)[rows]
         owners = np.full(len(rows), len(patterns))
         owners[~is_alone] = found.patterns
-        offsets = found.itemsets.offsets
-        itemsets = Rows(np.append(offsets, offsets[-1]), found.itemsets.items)
+        itemsets = found.itemsets.with_empty_row()
         missing, extra = differences(job, tx.coded(), itemsets, rows, owners)
     sizes = np.maximum(itemsets.lengths, 1)[owners]
     scores = (sizes - missing.lengths) / sizes

@@ -6,12 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.engine.blocks import Sweep
-from frayed.engine.exact import LimitPassed
-from frayed.engine.summary.chance import LengthClasses
-from frayed.engine.summary.cover import cover
 from frayed.errors import TooManyPatterns
-from frayed.mine.let_fp import core_rows
-from frayed.mine.summarize import model_of
+from frayed.labels import joint_labels
+from frayed.limits import LimitPassed
 from frayed.model.patterns import Patterns
 from frayed.model.transactions import Transactions
 from frayed.parallel import Job
@@ -33,17 +30,15 @@ def membership(
     job: Job, patterns: Patterns, tx: Transactions, max_missing: int | None = None
 ) -> Membership:
     """With `max_missing`, every row that lacks no more belongs, whatever the miner."""
-    itemsets, labels = patterns.beside(tx)
-    data = tx.coded()
-    if max_missing is None and patterns.miner == "let_fp":
-        tolerances = patterns.column("tolerance")
-        rows, owners, scores = core_rows(patterns.parameters, data, itemsets, tolerances, labels)
-        return Membership(rows, owners, itemsets, labels, scores)
-    if max_missing is None and patterns.miner == "summarize":
-        model, places = model_of(patterns, itemsets)
-        classes = LengthClasses(int(data.lengths.max(initial=0)))
-        covered = cover(job, data, np.ones(len(tx), np.uint32), len(labels), model, classes)
-        return Membership(covered.rows, places[covered.patterns], itemsets, labels)
+    codes, labels = joint_labels(patterns.labels, tx.labels)
+    itemsets, data = patterns.coded().rename(codes), tx.coded()
+    if max_missing is None and (matcher := patterns.matcher) is not None:
+        found = matcher.match(job, tx, codes, labels)
+        listed = np.arange(len(patterns))
+        places = Rows.from_pairs(patterns.column("priority"), listed, matcher.itemsets.n_rows)
+        places = places.take(found.patterns)
+        rows, _, scores = found.take(places.row_of_entry)
+        return Membership(rows, places.items.astype(np.int64), itemsets, labels, scores)
     misses = patterns.column("max_missing", default=0)
     if max_missing is not None:
         misses[:] = min(whole_number("max_missing", max_missing, least=0), 2**31)

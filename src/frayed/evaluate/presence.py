@@ -28,7 +28,7 @@ def presence_of(patterns: Patterns, tx: Transactions | None) -> Array:
         raise InputError(f"pass the data too: {patterns.miner} does not keep each item's presence")
     held, counts = np.zeros(len(patterns.coded().items), np.int64), np.zeros(len(patterns))
     with Job("presence") as job:
-        for part in tx.aligned(patterns.labels).parts(max(1, _PAIRS_AT_ONCE // len(patterns))):
+        for part in tx.aligned(patterns).parts(max(1, _PAIRS_AT_ONCE // len(patterns))):
             found = membership(job, patterns, part)
             rows, ones = part.coded(patterns.labels), np.ones(len(part), np.uint32)
             count_held(rows, ones, patterns.coded(), found.rows, found.patterns, held)

@@ -11,7 +11,7 @@ from frayed.errors import counted
 from frayed.mine.scope import minable
 from frayed.model.patterns import Patterns, check_patterns
 from frayed.model.transactions import Data
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.tables import display, export
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Validation:
         return display.as_html(self.title, self._curves, 0)
 
 
+@limits_threads
 def validate(patterns: Patterns, data: Data, *, threads: int | None = None) -> Validation:
     """The curves of Nasraoui and Goswami's equation 17, and the fit.
 
@@ -54,9 +55,9 @@ def validate(patterns: Patterns, data: Data, *, threads: int | None = None) -> V
     0.75
     """
     check_patterns(patterns)
-    tx = minable(data).aligned(patterns.labels)
+    tx = minable(data).aligned(patterns)
     itemsets, labels = patterns.beside(tx)
-    with Job("validate", threads) as job:
+    with Job("validate") as job:
         precision, coverage, minpc = best_overlaps(job, tx.coded(), itemsets, len(labels))
     thresholds = np.arange(11) / 10
     curves = {"threshold": thresholds}

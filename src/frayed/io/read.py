@@ -59,8 +59,8 @@ def read(
     name = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
     if coded.rows.n_rows == 0:
         raise InputError(f"{name} has no rows{'; ' * bool(coded.note)}{coded.note}")
-    how = f"{name} as {pieces[0].how}" + (f" ({coded.note})" if coded.note else "")
-    return Transactions(coded.rows, coded.labels, coded.row_ids, how, coded.amounts)
+    how = pieces[0].how + (f" ({coded.note})" if coded.note else "")
+    return Transactions(coded.rows, coded.labels, coded.row_ids, how, coded.attributes, name)
 
 
 def combine(pieces: list[Piece]) -> Coded:

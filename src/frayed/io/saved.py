@@ -1,18 +1,18 @@
 """Opens what `save` wrote."""
 
 import json
+import zlib
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from frayed.errors import InputError
-from frayed.model.patterns import Patterns
+from frayed.io.migrations import from_version_1
+from frayed.io.restoring import Damaged, restored
 from frayed.model.result import FORMAT_VERSION, METADATA_KEY
-from frayed.model.rules import Rules
 from frayed.tables.files import FilePath
 
-_TYPES: dict[str, Any] = {"Patterns": Patterns, "Rules": Rules}
 _CURE = "make one with `save`, or with --output FILE.parquet"
 
 
@@ -37,14 +37,14 @@ def load(path: FilePath) -> Any:
         about = json.loads((table.schema.metadata or {})[METADATA_KEY])
         if about["format_version"] > FORMAT_VERSION:
             raise InputError(f"{path} was saved by a newer frayed; upgrade to open it")
-        return _TYPES[about["type"]].from_saved(
-            table,
-            n_rows=about["n_rows"],
-            miner=about["miner"],
-            _parameters=about["parameters"],
-            hint=about["hint"],
-        )
+        if about["format_version"] == 1:
+            return from_version_1(table, about)
+        return restored(table, about)
+    except Damaged as failure:
+        raise InputError(f"{path} was changed after it was saved: {failure}; {_CURE}") from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as failure:
         raise InputError(f"cannot read {path}: {failure.strerror}; check the path") from None
-    except (pa.ArrowException, OSError, KeyError, json.JSONDecodeError):
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError, zlib.error):
         raise InputError(f"{path} is not a saved result, or is damaged; {_CURE}") from None

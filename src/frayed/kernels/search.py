@@ -25,14 +25,11 @@ from frayed.rows import Array
 # TREE lists every itemset as (length, last item, count) in preorder, in a fixed item order.
 ALL, CLOSED, MAXIMAL, TREE = range(4)
 # Places in `rule`.
-MODE, MIN_COUNT, MIN_LENGTH, MAX_LENGTH, QUOTA, LIMIT = range(6)
+MODE, MIN_COUNT, MIN_LENGTH, MAX_LENGTH, QUOTA, LIMIT, ROOM, PER_SET, PER_ITEM = range(9)
 # Places in `shared`, which all threads update.
-NEXT_TASK, HELD = range(2)
+NEXT_TASK, HELD, BYTES = range(3)
 # Outcomes. After a shortage the caller enlarges that array and the task starts again.
 FINISHED, HALTED, SHORT_OF_RECORDS, SHORT_OF_FRAMES, SHORT_OF_TABLES, SHORT_OF_BITS = range(6)
-# An itemset counts toward the limit as at least this many items, so long ones count for more.
-USUAL_LENGTH = 16
-
 _POLL_WORK = 1 << 16
 _NOT_CLOSED = -1
 
@@ -235,14 +232,17 @@ def search_branches(
             return FINISHED, task, end
         frames[f.NEXT], frames[f.LAST] = tasks[task], tasks[task] + 1
         outcome, start, at, held, reported, work = FINISHED, end, 0, 0, 0, 0
+        spent = reported_bytes = 0
         while True:
             frame = frames[at:]
             branch = frame[f.NEXT]
             is_spent = branch >= frame[f.LAST]
             if work > _POLL_WORK or (is_spent and at == 0):
                 total = atomic_add(shared, HELD, held - reported) + held - reported
-                reported, work = held, 0
-                if total > rule[LIMIT] * USUAL_LENGTH or atomic_add(stop, 0, 0):
+                added = spent - reported_bytes
+                reported, reported_bytes, work = held, spent, 0
+                is_full = atomic_add(shared, BYTES, added) + added > rule[ROOM]
+                if total > rule[LIMIT] or is_full or atomic_add(stop, 0, 0):
                     return HALTED, task, start
             if is_spent:
                 if at == 0:
@@ -251,7 +251,11 @@ def search_branches(
                 continue
             frame[f.NEXT] += 1
             size = frame[f.SIZE]
-            if size + 1 + branch < min_length:
+            min_count = rule[MIN_COUNT] + (held >= rule[QUOTA])
+            if (
+                size + 1 + branch < min_length
+                or f.count_of(frame[f.HEADER + 2 * branch]) < min_count
+            ):
                 continue
 
             # The frequent items beside the longer itemset.
@@ -375,7 +379,8 @@ def search_branches(
             if mode == TREE:
                 records[end], records[end + 1], records[end + 2] = size, item, count
                 end += 3
-                held += max(USUAL_LENGTH, size)
+                held += 1
+                spent += rule[PER_SET] + size * rule[PER_ITEM]
             else:
                 length = size
                 if mode == MAXIMAL and n_found:
@@ -396,12 +401,18 @@ def search_branches(
                     length - optional, optional, min_length, max_length, rule[QUOTA]
                 )
                 if count and n_sets:
-                    records[end], records[end + 1] = count, length
-                    record = records[end + 2 :]
+                    record, spare = records[end + 2 :], min_length + rule[QUOTA]
+                    kept = 0
                     for member in range(length):
-                        record[member] = members[member]
-                    end += 2 + length
-                    held += max(USUAL_LENGTH * n_sets, n_items)
+                        spare -= members[member] & 1
+                        record[kept] = members[member]
+                        kept += spare >= 0 or not members[member] & 1
+                    records[end], records[end + 1] = count, kept
+                    end += 2 + kept
+                    held += n_sets
+                    spent += 4 * (2 + kept) + max(
+                        4 * kept, n_sets * rule[PER_SET] + n_items * rule[PER_ITEM]
+                    )
                     work += n_sets
 
             if child[f.NEXT] < n_branches and required < max_length:
@@ -411,6 +422,7 @@ def search_branches(
                 at = child_at
         if outcome != FINISHED:
             atomic_add(shared, HELD, -reported)
+            atomic_add(shared, BYTES, -reported_bytes)
             return outcome, task, start
         spans[task, 0], spans[task, 1], spans[task, 2] = block, start, end
         task = -1

@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.engine.exact import LimitPassed, rank_items
-from frayed.engine.lattice import Lattice, Tolerance
+from frayed.engine.exact import Goal, rank_items
+from frayed.engine.lattice import Lattice, Tolerance, tree_goal
 from frayed.engine.weighted import count_items
 from frayed.errors import TooManyPatterns, check_choice
+from frayed.limits import MAX_PATTERNS, LimitPassed
 from frayed.mine import advice
-from frayed.mine.scope import KINDS, MAX_PATTERNS, Scope, minable
+from frayed.mine.scope import KINDS, Scope, minable
 from frayed.mine.tolerant import error_rule, hint_for, tolerant_patterns
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.model.transactions import Data
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Array
 from frayed.thresholds import minimum_count, share
 
 
+@limits_threads
 def ac_close(
     data: Data,
     *,
@@ -57,16 +59,13 @@ def ac_close(
         len(tx), scope, min_support, min_count, row_error, column_error, core_factor, kind,
         keep_exact,
     )  # fmt: skip
-    with Job("ac_close", threads) as job:
+    with Job("ac_close") as job:
         item_counts = count_items(job, tx.coded(), tx.n_items)
         try:
-            cores = Lattice.mine(
-                job, tx.coded(), item_counts, plan.rank(item_counts), plan.core_count,
-                scope.max_length, scope.limit,
-            )  # fmt: skip
+            cores = Lattice.mine(job, tx.coded(), item_counts, plan.rank(item_counts), plan.goal)
         except LimitPassed:
             raise plan.too_many(tx.lengths) from None
-        found = plan.finish(job, cores, tx.labels)
+        found = replace(plan.finish(job, cores, tx.labels), bins=tx.bins)
         return found if len(found) else replace(found, hint=hint_for(job, tx, scope))
 
 
@@ -105,6 +104,10 @@ class CorePlan:
         )
         rule = error_rule(count, row_error, column_error, keep_exact)
         return CorePlan(rule, core_count, scope, parameters)
+
+    @property
+    def goal(self) -> Goal:
+        return tree_goal(self.core_count, self.scope.max_length, self.scope.limit)
 
     def rank(self, item_counts: Array) -> Array:
         """The items that can be in a result, commonest first."""

@@ -31,7 +31,8 @@ def too_many(scope: Scope, min_count: int, lengths: Array, *cures: str) -> TooMa
     shorter = "set" if scope.max_length >= 2**31 else "lower"
     steps = [f"raise `min_count` above {min_count:,}", *cures, f"{shorter} `max_length`"]
     return TooManyPatterns(
-        f"the search passed {scope.limit:,} itemsets.{cause} To narrow it, {', '.join(steps)}, "
+        f"the search passed its limit of {scope.limit.n_patterns:,} itemsets or "
+        f"{scope.limit.n_bytes / 1e9:.3g} GB.{cause} To narrow it, {', '.join(steps)}, "
         "or run summarize, which needs no threshold. With enough memory, raise `max_patterns`"
     )
 

@@ -3,21 +3,22 @@
 from dataclasses import replace
 from typing import Any
 
-from frayed.engine.exact import LimitPassed
 from frayed.engine.lattice import Tolerance
 from frayed.engine.tolerant import search_tolerant
 from frayed.engine.weighted import count_items
 from frayed.errors import InputError, check_choice
+from frayed.limits import MAX_PATTERNS, LimitPassed
 from frayed.mine import advice
-from frayed.mine.scope import KINDS, MAX_PATTERNS, Scope, minable
+from frayed.mine.scope import KINDS, Scope, minable
 from frayed.mine.tolerant import error_rule, hint_for, tolerant_patterns
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.model.transactions import Data, Transactions
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.thresholds import minimum_count, whole_number
 
 
+@limits_threads
 def afi(
     data: Data,
     *,
@@ -56,9 +57,10 @@ def afi(
         keep_exact=keep_exact,
     )
     cures = "lower `row_error` or `column_error`", "use ac_close"
-    return _mine("afi", tx, rule, scope, parameters, threads, cures)
+    return _mine("afi", tx, rule, scope, parameters, cures)
 
 
+@limits_threads
 def fault_tolerant(
     data: Data,
     *,
@@ -105,7 +107,7 @@ def fault_tolerant(
     )
     scope = replace(scope, min_length=max(scope.min_length, missing + 1))
     cures = "raise `min_item_count`", "lower `max_missing`"
-    return _mine("fault_tolerant", tx, rule, scope, parameters, threads, cures)
+    return _mine("fault_tolerant", tx, rule, scope, parameters, cures)
 
 
 def _mine(
@@ -114,11 +116,10 @@ def _mine(
     rule: Tolerance,
     scope: Scope,
     parameters: dict[str, Any],
-    threads: int | None,
     cures: tuple[str, ...],
 ) -> Patterns:
     check_choice("kind", parameters["kind"], KINDS)
-    with Job(miner, threads) as job:
+    with Job(miner) as job:
         item_counts = scope.usable(count_items(job, tx.coded(), tx.n_items))
         try:
             lattice, levels = search_tolerant(
@@ -128,6 +129,6 @@ def _mine(
             raise advice.too_many(scope, rule.min_count, tx.lengths, *cures) from None
         found = tolerant_patterns(job, lattice, levels, scope, tx.labels, miner, parameters)
         if len(found):
-            return found
+            return replace(found, bins=tx.bins)
         also = ", and a `min_item_count` no higher" * (rule.min_item_count > 0)
         return replace(found, hint=hint_for(job, tx, scope) + also)

@@ -5,19 +5,21 @@ from typing import Any
 
 import pyarrow as pa
 
-from frayed.engine.exact import MODES, Goal, Itemsets, LimitPassed
+from frayed.engine.exact import MODES, Goal, Itemsets
 from frayed.engine.frequent import ExactSearch
 from frayed.errors import InputError, TooManyPatterns, check_choice
+from frayed.limits import MAX_PATTERNS, LimitPassed
 from frayed.mine import advice
-from frayed.mine.scope import KINDS, MAX_PATTERNS, Scope, minable
+from frayed.mine.scope import KINDS, Scope, minable
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.model.transactions import Data
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Array
 from frayed.thresholds import minimum_count, whole_number
 
 
+@limits_threads
 def frequent(
     data: Data,
     *,
@@ -46,7 +48,7 @@ def frequent(
     tx = minable(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     plan = ExactPlan.of(len(tx), scope, min_support, min_count, kind, top_k)
-    with Job("frequent", threads) as job:
+    with Job("frequent") as job:
         search = ExactSearch.of(job, tx.coded(), tx.n_items, scope.required, scope.excluded)
         try:
             found = plan.run(search)
@@ -56,7 +58,7 @@ def frequent(
         if len(found.counts) == 0:
             best = search.best_count(scope.min_length, scope.max_length)
             hint = advice.nothing_found(best, len(tx))
-    return replace(plan.patterns(found, tx.labels), hint=hint)
+    return replace(plan.patterns(found, tx.labels), hint=hint, bins=tx.bins)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class ExactPlan:
         else:
             count = minimum_count(n_rows, min_support, min_count)
         goal = Goal(MODES[kind], count, scope.limit, scope.min_length, scope.max_length)
-        k = None if top_k is None else min(whole_number("top_k", top_k), scope.limit + 1)
+        k = None if top_k is None else min(whole_number("top_k", top_k), scope.limit.n_patterns + 1)
         parameters = plain_parameters(
             min_support=min_support, min_count=count, kind=kind, top_k=top_k
         )

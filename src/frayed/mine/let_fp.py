@@ -1,6 +1,7 @@
 """Local, error-tolerant patterns, as published."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,18 @@ from frayed.engine.similarity import SIMILARITIES, Similarity, in_core
 from frayed.engine.weighted import WeightedRows, distinct
 from frayed.errors import InputError, check_choice
 from frayed.mine.scope import minable
+from frayed.model.matcher import Matcher, Matches
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
-from frayed.model.transactions import Data
-from frayed.parallel import Job
-from frayed.rows import NO_ROWS, Array, Rows
+from frayed.model.transactions import Data, Transactions
+from frayed.parallel import Job, limits_threads
+from frayed.rows import NO_ROWS, Array, Rows, descending
 from frayed.thresholds import share, whole_number
 
 POSTPROCESSING = ("original", "aggregate", "robustified")
 
 
+@limits_threads
 def let_fp(
     data: Data,
     *,
@@ -62,7 +65,7 @@ def let_fp(
         seed=whole_number("seed", seed, least=0),
     )
     measure = similarity_of(parameters, tx.labels)
-    with Job("let_fp", threads) as job:
+    with Job("let_fp") as job:
         merged = WeightedRows(tx.coded(), tx.n_items)
         search = LocalSearch(job, merged, measure, bool(zoom), seed)
         found, tolerances = search.run()
@@ -70,10 +73,20 @@ def let_fp(
             found = search.aggregate(found, tolerances, item_cut, postprocess == "robustified")
         found = distinct(found, tx.n_items)
         tolerances, soft_counts = measure.fit(job, merged, found)
-        order = np.argsort(-soft_counts, kind="stable")
-        found, tolerances = found.take(order), tolerances[order]
-        rows, owners, _ = core_rows(parameters, merged.rows, found, tolerances, tx.labels)
-        seen = profile(job, merged, found, rows, owners)
+        order, tried = np.argsort(-soft_counts, kind="stable"), []
+        while True:
+            matcher = NearestPattern(
+                found.take(order), tolerances[order], similarity, max_missing, path_separator
+            )
+            rows, owners, _ = matcher.core_rows(merged.rows, matcher.itemsets, tx.labels)
+            seen = profile(job, merged, matcher.itemsets, rows, owners)
+            ranked = descending(seen.counts)[: np.count_nonzero(seen.counts)]
+            # Ties go to the commoner pattern, whose count then grows; so the order settles.
+            tried.append(order.tolist())
+            if len(ranked) == len(order) and order[ranked].tolist() in tried:
+                break
+            order = order[ranked]
+        found, tolerances = matcher.itemsets, matcher.tolerances
     return Patterns(
         _rows=found,
         _columns={
@@ -82,6 +95,7 @@ def let_fp(
             "soft_count": soft_counts[order],
             "tolerance": tolerances,
             "miss_rate": seen.miss_rates(found),
+            "priority": np.arange(found.n_rows),
         },
         _presence=seen.presence(found),
         labels=tx.labels,
@@ -89,17 +103,30 @@ def let_fp(
         miner="let_fp",
         _parameters=parameters,
         hint="" if found.n_rows else f"no {search.least_rows} rows are alike enough",
-    )
+        bins=tx.bins,
+        matcher=matcher,
+    ).take(ranked)
 
 
-def core_rows(
-    parameters: Mapping[str, Any], rows: Rows, patterns: Rows, tolerances: Array, names: pa.Array
-) -> tuple[Array, Array, Array]:
-    """The rows in the core of their nearest pattern, that pattern, and their similarity."""
-    measure = similarity_of(parameters, names)
-    owners, scores = measure.nearest(rows.transposed(len(names)), rows.lengths, patterns)
-    inside = np.flatnonzero(in_core(owners, scores, tolerances))
-    return inside, owners[inside], scores[inside]
+@dataclass(frozen=True, eq=False)
+class NearestPattern(Matcher):
+    """A row matches its most similar pattern, the first of equals, if it is in that one's core."""
+
+    kind = "nearest pattern"
+
+    tolerances: Array
+    similarity: str
+    max_missing: int
+    path_separator: str
+
+    def match(self, job: Job, tx: Transactions, codes: Array, labels: pa.Array) -> Matches:
+        return self.core_rows(tx.coded(), self.itemsets.rename(codes), labels)
+
+    def core_rows(self, rows: Rows, itemsets: Rows, labels: pa.Array) -> Matches:
+        measure = similarity_of(vars(self), labels)
+        owners, scores = measure.nearest(rows.transposed(len(labels)), rows.lengths, itemsets)
+        inside = np.flatnonzero(in_core(owners, scores, self.tolerances))
+        return Matches(inside, owners[inside], scores[inside])
 
 
 def similarity_of(parameters: Mapping[str, Any], names: pa.Array) -> Similarity:

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from frayed.engine.exact import LimitPassed, rank_items
+from frayed.engine.exact import rank_items
 from frayed.engine.lattice import LevelCounts, Tolerance
 from frayed.engine.levelwise import Family, LevelSearch
 from frayed.engine.weighted import count_items
 from frayed.errors import InputError, check_choice
+from frayed.limits import MAX_PATTERNS, LimitPassed
 from frayed.mine import advice
-from frayed.mine.scope import MAX_PATTERNS, Scope, minable
+from frayed.mine.scope import Scope, minable
 from frayed.mine.tolerant import hint_for
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
 from frayed.model.transactions import Data
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Array
 from frayed.thresholds import minimum_count, share
 
@@ -26,6 +27,7 @@ MARGIN = 4
 _ROUNDING = 1e-9
 
 
+@limits_threads
 def recover(
     data: Data,
     *,
@@ -58,7 +60,7 @@ def recover(
     count = minimum_count(len(tx), min_support, min_count)
     noise = _Noise.of(drop_rate, add_rate)
     family = noise.family(count, scope.max_length)
-    with Job("recover", threads) as job:
+    with Job("recover") as job:
         item_counts = scope.usable(count_items(job, tx.coded(), tx.n_items))
         singles = np.column_stack([item_counts, np.full(tx.n_items, len(tx))])
         ranked = rank_items(item_counts * noise.may_reach(count, 1, singles), 1)
@@ -90,6 +92,7 @@ def recover(
             labels=tx.labels,
             n_rows=len(tx),
             miner="recover",
+            bins=tx.bins,
             _parameters=parameters | scope.parameters,
         )
         return (

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from frayed import labels
 from frayed.errors import InputError
+from frayed.limits import MAX_PATTERNS, Limit
 from frayed.model.result import plain_parameters
 from frayed.model.transactions import Data, Transactions, as_transactions
 from frayed.rows import Array
 from frayed.thresholds import whole_number
 
-MAX_PATTERNS = 50_000_000
 KINDS = ("all", "closed", "maximal")
 NO_MAX_LENGTH = 2**31
 
@@ -25,7 +25,7 @@ class Scope:
     max_length: int
     required: Array
     excluded: Array
-    limit: int
+    limit: Limit
     parameters: dict[str, Any]
 
     @staticmethod
@@ -51,7 +51,7 @@ class Scope:
             contains=known.take(required).to_pylist() or None,
             exclude=known.take(excluded).to_pylist() or None,
         )
-        limit = min(whole_number("max_patterns", max_patterns), 2**31)
+        limit = Limit.of(min(whole_number("max_patterns", max_patterns), 2**31))
         return Scope(min(shortest, NO_MAX_LENGTH), longest, required, excluded, limit, parameters)
 
     def usable(self, item_counts: Array) -> Array:

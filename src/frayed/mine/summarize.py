@@ -1,21 +1,24 @@
 """The few real patterns in a data set."""
 
 import math
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from frayed.engine.summary.best_fit import best_fit
-from frayed.engine.summary.cover import Model, Summary
+from frayed.engine.summary.chance import LengthClasses
+from frayed.engine.summary.cover import Model, Summary, cover
 from frayed.engine.summary.search import SummarySearch
 from frayed.engine.weighted import WeightedRows
 from frayed.errors import InputError
 from frayed.mine.scope import codes_of, minable
+from frayed.model.matcher import Matcher, Matches
 from frayed.model.patterns import Patterns
 from frayed.model.result import plain_parameters
-from frayed.model.transactions import Data
-from frayed.parallel import Job
+from frayed.model.transactions import Data, Transactions
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Array, Rows, descending
 from frayed.thresholds import whole_number
 
@@ -23,6 +26,7 @@ MAX_N_PATTERNS = 1000
 _NOTHING = "no items occur together more than their counts and the rows' lengths explain"
 
 
+@limits_threads
 def summarize(
     data: Data,
     *,
@@ -50,13 +54,13 @@ def summarize(
     rows = tx.coded()
     if len(excluded):
         rows = rows.keep(~np.isin(rows.items, excluded))
-    with Job("summarize", threads) as job:
+    with Job("summarize") as job:
         search = SummarySearch(job, WeightedRows(rows, tx.n_items))
         model = search.run(overlap)
         if n_patterns is not None:
             model = fitted_model(job, rows, tx.n_items, model, parameters)
         summary = search.summary_of(model)
-    return summary_patterns(summary, tx.labels, len(tx), parameters)
+    return replace(summary_patterns(summary, tx.labels, len(tx), parameters), bins=tx.bins)
 
 
 def summary_parameters(
@@ -108,12 +112,20 @@ def summary_patterns(
         miner="summarize",
         _parameters=parameters | {"overlap": bool(overlap)},
         hint=hint,
+        matcher=GreedyCover(patterns, min_present, bool(overlap)),
     )
     return found.take(descending(seen.counts))
 
 
-def model_of(patterns: Patterns, itemsets: Rows) -> tuple[Model, Array]:
-    """A summary's model over `itemsets`, and the place in `patterns` of each of its patterns."""
-    order = np.argsort(patterns.column("priority"), kind="stable")
-    model = Model(itemsets, patterns.column("min_present"), patterns.parameters["overlap"])
-    return model.take(order), order
+@dataclass(frozen=True, eq=False)
+class GreedyCover(Matcher):
+    kind = "greedy cover"
+
+    min_present: Array
+    overlap: bool
+
+    def match(self, job: Job, tx: Transactions, codes: Array, labels: pa.Array) -> Matches:
+        model = Model(self.itemsets.rename(codes), self.min_present, self.overlap)
+        classes = LengthClasses(int(tx.lengths.max(initial=0)))
+        covered = cover(job, tx.coded(), np.ones(len(tx), np.uint32), len(labels), model, classes)
+        return Matches(covered.rows, covered.patterns)

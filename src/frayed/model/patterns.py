@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from frayed.convert.baskets import from_lists
 from frayed.errors import InputError
-from frayed.labels import MISSING, as_text, recode, spell
+from frayed.labels import joint_labels, spell
+from frayed.model.matcher import Matcher
+from frayed.model.packing import packed
 from frayed.model.result import Result
 from frayed.model.spmf import Piece
 from frayed.model.transactions import Transactions
+from frayed.parallel import thread_limit
 from frayed.rows import Array, Rows
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Patterns(Result):
 
     _rows: Rows
     _presence: Array | None = None  # per entry of `_rows`
+    matcher: Matcher | None = None  # without one, a row matches if it lacks `max_missing` at most
 
     _noun = "pattern"
     _derived = ("support", "length")
@@ -50,16 +52,6 @@ class Patterns(Result):
             _rows=listed.coded(), _columns=columns, labels=listed.labels, n_rows=0, miner="a list"
         )
 
-    @staticmethod
-    def from_saved(table: pa.Table, **about: Any) -> "Patterns":
-        rows, labels, *_ = from_lists(table["items"])
-        lists = ("items", "support", "presence")
-        columns = {name: table[name].to_numpy() for name in table.column_names if name not in lists}
-        presence = None
-        if "presence" in table.column_names:
-            presence = pc.list_flatten(table["presence"]).to_numpy()
-        return Patterns(_rows=rows, _columns=columns, _presence=presence, labels=labels, **about)
-
     @property
     def lengths(self) -> Array:
         return self._rows.lengths
@@ -70,15 +62,8 @@ class Patterns(Result):
 
     def beside(self, tx: Transactions) -> tuple[Rows, pa.Array]:
         """The itemsets in the codes of `tx`, and its labels followed by those that it lacks."""
-        own, known = self.labels, tx.labels
-        if pa.types.is_signed_integer(own.type) and pa.types.is_signed_integer(known.type):
-            own, known = own.cast(pa.int64()), known.cast(pa.int64())
-        if own.type != known.type:
-            own, known = (own, own[:0]) if len(known) == 0 else (as_text(own), as_text(known))
-        codes = recode(own, known).copy()
-        unknown = np.flatnonzero(codes == MISSING)
-        codes[unknown] = len(known) + np.arange(len(unknown))
-        return self._rows.rename(codes), pa.concat_arrays([known, own.take(unknown)])
+        codes, labels = joint_labels(self.labels, tx.labels)
+        return self._rows.rename(codes), labels
 
     @property
     def presence(self) -> Array | None:
@@ -91,8 +76,10 @@ class Patterns(Result):
         return self.lengths if name == "length" else super().column(name, default)
 
     def to_arrow(self) -> pa.Table:
+        with thread_limit(self._threads):
+            items = spell(self._rows, self.labels)
         columns = {
-            "items": spell(self._rows, self.labels),
+            "items": items,
             "count": self._columns["count"],
             "support": self.column("support"),
             **self._columns,
@@ -110,6 +97,13 @@ class Patterns(Result):
         frame = self.to_pandas()
         frame = frame.assign(support=counts / max(1, self.n_rows))
         return frame.assign(itemsets=frame["items"].map(frozenset))[["support", "itemsets"]]
+
+    def _itemsets(self) -> list[Rows]:
+        return [self._rows]
+
+    def _saved_state(self) -> dict[str, Any]:
+        matcher = {} if self.matcher is None else {"matcher": packed(self.matcher, self.labels)}
+        return {"columns": list(self._columns), **matcher}
 
     def _spmf_line(self) -> list[Piece]:
         return [self._rows, " #SUP: ", self._columns["count"]]

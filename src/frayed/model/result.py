@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
@@ -11,20 +11,22 @@ from typing import Any, BinaryIO, ClassVar, Self
 import numpy as np
 import pyarrow as pa
 
+from frayed.convert.bins import Bins
 from frayed.errors import InputError, counted
+from frayed.model.itemset_table import ItemsetTable
 from frayed.model.spmf import Piece, write_spmf
+from frayed.parallel import THREAD_LIMIT
 from frayed.rows import Array
 from frayed.tables import export
-from frayed.tables.base import Table
 from frayed.tables.files import FilePath
 
 METADATA_KEY = b"frayed"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LIST_COLUMNS = ("items", "presence", "antecedent", "consequent")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Result(Table):
+class Result(ItemsetTable):
     _noun: ClassVar[str]
     _derived: ClassVar[tuple[str, ...]]  # the numeric columns that are worked out on demand
     _columns: Mapping[str, Array]
@@ -33,6 +35,9 @@ class Result(Table):
     miner: str
     _parameters: Mapping[str, Any] = field(default_factory=dict)
     hint: str = ""  # what to try, if nothing was found
+    bins: Mapping[str, Bins] = field(default_factory=dict)  # of a table that was mined
+    made_from: str = ""  # the title of the patterns that the miner was given
+    _threads: int | None = field(default_factory=THREAD_LIMIT.get)  # for the work left till later
 
     @property
     def parameters(self) -> Mapping[str, Any]:
@@ -44,6 +49,14 @@ class Result(Table):
         shares = {name for name in self._parameters if name.endswith("support")}
         derived = {"n_tests", *(name.replace("support", "count") for name in shares)}
         return {name: value for name, value in self._parameters.items() if name not in derived}
+
+    @property
+    def call(self) -> str:
+        """The Python that makes this result, before any sorting or slicing."""
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        if self.made_from:
+            return f"# patterns: {self.made_from}\nfrayed.{self.miner}(patterns, data{options})"
+        return f"frayed.{self.miner}(data{options})" if self._parameters else self.miner
 
     def __len__(self) -> int:
         return len(self._columns["count"])
@@ -106,13 +119,20 @@ class Result(Table):
             "miner": self.miner,
             "parameters": dict(self._parameters),
             "hint": self.hint,
+            "bins": dict(self.bins),
+            "made_from": self.made_from,
+            **self._saved_state(),
         }
         metadata = {METADATA_KEY: json.dumps(about)}
-        parts = (part._to_saved().replace_schema_metadata(metadata) for part in self.parts())
+        parts = (part.replace_schema_metadata(metadata) for part in self._saved_parts())
         export.write_tables(parts, file, "parquet")
 
-    def _to_saved(self) -> pa.Table:
-        return self.to_arrow()
+    @abstractmethod
+    def _saved_state(self) -> dict[str, Any]:
+        """What a saved file must keep beside the columns, as JSON values."""
+
+    def _saved_parts(self) -> Iterator[pa.Table]:
+        return (part.to_arrow() for part in self.parts())
 
 
 def plain_parameters(**parameters: Any) -> dict[str, Any]:

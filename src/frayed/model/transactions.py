@@ -3,13 +3,15 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, BinaryIO, Self
+from pathlib import PurePath
+from typing import Any, BinaryIO, Protocol, Self
 
 import numpy as np
 import pyarrow as pa
 
 from frayed.convert import baskets as basket_layout
 from frayed.convert import long, onehot, table
+from frayed.convert.bins import Attributes, Bins, rebinned
 from frayed.convert.frames import (
     Column,
     Columns,
@@ -21,16 +23,26 @@ from frayed.convert.frames import (
     whole,
 )
 from frayed.convert.guess import from_memory
-from frayed.convert.rebin import rebinned
 from frayed.errors import InputError, counted, missing_extra
 from frayed.labels import is_text, recode, spell
+from frayed.model.itemset_table import ItemsetTable
 from frayed.model.spmf import write_spmf
 from frayed.rows import Array, Rows
 from frayed.tables.base import Table
 
 
+class Mined(Protocol):
+    """Anything that was made from data, and may meet other data."""
+
+    @property
+    def labels(self) -> pa.Array: ...
+
+    @property
+    def bins(self) -> Mapping[str, Bins]: ...
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Transactions(Table):
+class Transactions(ItemsetTable):
     """Rows of items. Make them with `frayed.read` or a `from_` method.
 
     >>> tx = Transactions.from_baskets([["milk", "bread"], ["milk"], []])
@@ -43,8 +55,9 @@ class Transactions(Table):
     _rows: Rows
     labels: pa.Array  # sorted
     _row_ids: pa.Array | None = None
-    source: str = ""  # how the data were read, and what was left out
-    _amounts: table.Amounts | None = None
+    _how: str = ""  # the data were read, and what was left out
+    attributes: Attributes | None = None  # of a table
+    _path: str = ""
 
     @staticmethod
     def from_baskets(
@@ -158,12 +171,28 @@ class Transactions(Table):
         """The rows as the engine takes them; under other labels, without the unknown items."""
         return self._rows if labels is None else self._rows.rename(recode(self.labels, labels))
 
-    def aligned(self, known: pa.Array) -> Self:
+    @property
+    def source(self) -> str:
+        """Where the data came from, how they were read, and what was left out."""
+        return f"{self._path} as {self._how}" if self._path else self._how
+
+    def without_folder(self) -> Self:
+        """The same data with only their file's name in `source`, to show to other people."""
+        return replace(self, _path=PurePath(self._path).name)
+
+    @property
+    def bins(self) -> Mapping[str, Bins]:
+        """For each numeric column of a table, its bins' labels and cut points."""
+        return {} if self.attributes is None else self.attributes.bins
+
+    def aligned(self, mined: "Mined") -> Self:
         """Ready to meet what was mined from other data: numbers go into those data's bins."""
-        tx = self
-        if self._amounts and is_text(known.type) and not known.equals(self.labels):
-            rows, labels = rebinned(self._rows, self.labels, self._amounts, known)
-            tx = replace(self, _rows=rows, labels=labels)
+        tx, known = self, mined.labels
+        if self.attributes is not None and mined.bins and mined.bins != self.bins:
+            rows, labels, attributes = rebinned(
+                self._rows, self.labels, self.attributes, mined.bins
+            )
+            tx = replace(self, _rows=rows, labels=labels, attributes=attributes._replace(bins={}))
         is_telling = tx.n_items >= (10 if is_text(known.type) == is_text(tx.labels.type) else 1)
         if is_telling and len(known) and np.all(recode(known, tx.labels) < 0):
             warnings.warn(
@@ -175,7 +204,7 @@ class Transactions(Table):
 
     def with_rows(self, rows: Rows) -> Self:
         """Other rows under the same labels and row ids."""
-        return replace(self, _rows=rows, source="", _amounts=None)
+        return replace(self, _rows=rows, _how="", attributes=None, _path="")
 
     def to_sparse(self) -> Any:
         """A SciPy CSR matrix of booleans, with a column per label."""
@@ -210,8 +239,11 @@ class Transactions(Table):
             ids = pa.array(np.arange(chosen.start, chosen.stop) if is_slice else chosen)  # type: ignore[union-attr]
         else:
             ids = self._row_ids[chosen] if isinstance(chosen, slice) else self._row_ids.take(chosen)
-        amounts = {name: values[chosen] for name, values in (self._amounts or {}).items()}
-        return replace(self, _rows=self._rows.take(chosen), _row_ids=ids, _amounts=amounts)
+        attributes = self.attributes and self.attributes.take(chosen)
+        return replace(self, _rows=self._rows.take(chosen), _row_ids=ids, attributes=attributes)
+
+    def _itemsets(self) -> list[Rows]:
+        return [self._rows]
 
     @property
     def title(self) -> str:

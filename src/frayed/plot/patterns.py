@@ -28,15 +28,13 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     from matplotlib.patches import Patch
 
     chosen, tx, rng = _choose(patterns, n_patterns), minable(data), np.random.default_rng(0)
-    tx = tx.aligned(patterns.labels)
+    tx = tx.aligned(patterns)
     if len(tx) > _ROWS_MATCHED:
         tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
     shown = patterns.take(chosen)
-    # Where patterns compete for rows, all of them decide which rows are whose.
-    compete = patterns.presence is not None
     with Job("plotting") as job:
-        found = membership(job, patterns if compete else shown, tx)
-    groups = [found.rows[found.patterns == p] for p in (chosen if compete else range(len(shown)))]
+        found = membership(job, shown, tx)
+    groups = [found.rows[found.patterns == place] for place in range(len(shown))]
     groups.append(np.setdiff1d(np.arange(len(tx)), np.concatenate(groups)))
     itemsets = shown.coded()
     items = itemsets.items[:_MOST_LINES]

@@ -54,8 +54,8 @@ def write_report(result: Result, path: FilePath, data: Data | None, command: str
     )
     page = templates.get_template(f"{content['noun']}s.html").render(
         result=result,
-        data=None if tx is None else inspect(tx),
-        command=printable(command or _call_of(result)),
+        data=None if tx is None else inspect(tx.without_folder()),
+        command="\n".join(map(printable, [command] if command else result.call.split("\n"))),
         version=__version__,
         **content,
     )
@@ -101,8 +101,3 @@ def _percent(share: float) -> str:
 
 def _as_address(picture: Any) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(picture._repr_svg_().encode()).decode()
-
-
-def _call_of(result: Result) -> str:
-    options = "".join(f", {name}={value!r}" for name, value in result.options.items())
-    return f"frayed.{result.miner}(data{options})" if result.miner.isidentifier() else result.miner

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
-from pyspark.sql.types import ArrayType, AtomicType, NumericType
+from pyspark.sql.types import ArrayType, AtomicType, FractionalType, NumericType
 
 from frayed import labels
 from frayed.convert.baskets import from_lists
@@ -83,6 +83,8 @@ class Census:
         """The sorted labels and the counts of the common items, and of the named ones."""
         texts = [str(label) for wanted in named for label in named_labels(wanted)]
         is_named = sql.col("item").cast("string").isin(texts)
+        if isinstance(self._counts.schema["item"].dataType, FractionalType):  # 7 is 7.0 there
+            is_named = sql.col("item").isin([sql.lit(text).try_cast("double") for text in texts])
         common = self._counts.where(is_named | (sql.col("count") >= least))
         ranked = common.orderBy(is_named.desc(), sql.desc("count"), "item")
         table = ranked.limit(most or MOST_ITEMS + 1).toArrow()

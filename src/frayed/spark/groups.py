@@ -15,7 +15,7 @@ from frayed.mine import MINERS
 from frayed.mine.scope import named_labels
 from frayed.model.transactions import Transactions
 from frayed.spark.baskets import ITEMS, as_baskets, column_named, quoted
-from frayed.spark.tasks import fitted, task_job
+from frayed.spark.tasks import fitted, task_threads
 
 
 def per_group(
@@ -51,7 +51,7 @@ def per_group(
         tx = Transactions.from_baskets(group[ITEMS])
         # A group may lack a named item, which in one data set would be a typing error.
         present = {name: _among(wanted, tx.labels) for name, wanted in named.items()}
-        given = {"threads": task_job().threads} | options | present
+        given = {"threads": task_threads()} | options | present
         found = getattr(frayed, miner)(tx, **given).to_arrow()
         if present.get("contains") != named.get("contains"):
             found = found[:0]

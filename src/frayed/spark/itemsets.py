@@ -11,15 +11,15 @@ from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, LongType, StructType
 
 from frayed.convert.frames import Columns
-from frayed.engine.exact import Goal, LimitPassed, rank_branches, tree_records
+from frayed.engine.exact import rank_branches, tree_records
 from frayed.engine.frequent import ExactSearch
 from frayed.engine.lattice import Lattice
-from frayed.kernels.search import TREE
+from frayed.limits import MAX_PATTERNS, LimitPassed
 from frayed.mine.ac_close import CorePlan
 from frayed.mine.frequent import ExactPlan
-from frayed.mine.scope import MAX_PATTERNS, Scope
+from frayed.mine.scope import Scope
 from frayed.model.patterns import Patterns
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import Array
 from frayed.spark.baskets import ITEMS, Census, as_baskets, census_of
 from frayed.spark.shards import Sharding
@@ -91,6 +91,7 @@ def frequent(
         return result
 
 
+@limits_threads
 def ac_close(
     frame: DataFrame,
     *,
@@ -127,7 +128,7 @@ def ac_close(
                 records = _core_records(census, labels, counts, ranked, plan)
         except LimitPassed:
             raise plan.too_many(_NOTHING) from None
-    with Job("ac_close", threads) as job:
+    with Job("ac_close") as job:
         found = plan.finish(job, Lattice.from_records(job, records, census.n_rows, ranked), labels)
     return found if len(found) else replace(found, hint="lower the threshold")
 
@@ -137,17 +138,19 @@ def _core_records(
 ) -> Array:
     n_shards = Sharding.n_shards_for(census.baskets, counts[ranked])
     sharding = Sharding(labels, counts, census.n_rows, ranked, False, n_shards)
-    goal = Goal(TREE, plan.core_count, plan.scope.limit, max_length=plan.scope.max_length)
+    goal = plan.goal
 
     def search(batches: Batches) -> Batches:
         for shard in sharding.received(batches):
             with task_job() as job:
                 records, bounds = tree_records(job, shard, ranked, goal)
             branches = zip(shard.branches(ranked), np.split(records, bounds[1:-1]), strict=False)
-            yield packed(dict(branches), key=len(records) // 3)
+            yield packed(
+                dict(branches), key=goal.footprint.of(len(records) // 3, records[::3].sum())
+            )
 
     with kept(sharding.shuffled(census.baskets).mapInArrow(search, PARCELS)) as parcels:
-        if (parcels.agg(sql.sum("key")).collect()[0][0] or 0) > goal.limit:
-            raise LimitPassed
+        goal.limit.less(0, parcels.agg(sql.sum("key")).collect()[0][0] or 0)
         trees = {branch: tree for part in fetched(parcels) for branch, tree in part.items()}
+    goal.limit.less(sum(map(len, trees.values())) // 3, 0)
     return np.concatenate([np.zeros(0, np.uint32), *(trees[branch] for branch in sorted(trees))])

@@ -13,7 +13,7 @@ from frayed.evaluate.match import match_table
 from frayed.model.patterns import Patterns, check_patterns
 from frayed.model.transactions import Transactions
 from frayed.spark.baskets import ITEMS, as_baskets
-from frayed.spark.tasks import Batches, map_tables, task_job
+from frayed.spark.tasks import Batches, map_tables, task_threads
 
 _ADDED = ["pattern", "score", "missing", "extra"]
 
@@ -43,7 +43,7 @@ def match(
 
     def match_batches(batches: Batches) -> Iterator[pa.Table]:
         for batch in batches:
-            tx, threads = Transactions.from_baskets(batch[ITEMS]), task_job().threads
+            tx, threads = Transactions.from_baskets(batch[ITEMS]), task_threads()
             found = match_table(patterns, tx, max_missing=max_missing, threads=threads)
             others = (column.take(found["row_id"]) for column in batch.columns[:-1])
             yield pa.table([*others, *found.select(_ADDED).columns], schema.names)

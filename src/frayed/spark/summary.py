@@ -20,7 +20,7 @@ from frayed.kernels.cover import UNCOVERED
 from frayed.mine.scope import codes_of
 from frayed.mine.summarize import fitted_model, summary_parameters, summary_patterns
 from frayed.model.patterns import Patterns
-from frayed.parallel import Job
+from frayed.parallel import Job, limits_threads
 from frayed.rows import NO_ROWS, Array, Rows
 from frayed.spark.baskets import ITEMS, as_baskets, census_of, coded_parts
 from frayed.spark.tasks import PARCELS, Batches, fetched, kept, packed, task_job, unpacked
@@ -31,6 +31,7 @@ _ZOOMS = 3
 _COLLECTORS = 8  # tasks that add up the others' results, so that the driver gets few
 
 
+@limits_threads
 def summarize(
     frame: DataFrame,
     *,
@@ -61,7 +62,7 @@ def summarize(
 
         with (
             kept(census.baskets.mapInArrow(encode, PARCELS)) as parcels,
-            Job("summarize", threads) as job,
+            Job("summarize") as job,
         ):
             summary = _Zoom(job, parcels, len(labels), parameters).run()
     return summary_patterns(summary, labels, census.n_rows, parameters)

@@ -12,9 +12,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
-from frayed.engine.exact import LimitPassed
 from frayed.errors import InputError, TooManyPatterns
-from frayed.parallel import Job
+from frayed.limits import LimitPassed
+from frayed.parallel import Job, thread_limit
 
 Batches = Iterator[pa.RecordBatch]
 PARCELS = "key long, parcel binary"
@@ -22,9 +22,15 @@ _OURS = {kind.__name__: kind for kind in (InputError, TooManyPatterns, LimitPass
 _PART_ROWS = 1 << 17
 
 
-def task_job() -> Job:
+def task_threads() -> int:
     context = TaskContext.get()
-    return Job("task", context.cpus() if context else 1)
+    return context.cpus() if context else 1
+
+
+@contextmanager
+def task_job() -> Iterator[Job]:
+    with thread_limit(task_threads()), Job("task") as job:
+        yield job
 
 
 def packed(value: object, key: int = 0) -> pa.RecordBatch:

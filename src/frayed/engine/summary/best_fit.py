@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from frayed.engine.exact import Goal, LimitPassed
+from frayed.engine.exact import Goal
 from frayed.engine.frequent import ExactSearch
 from frayed.engine.weighted import WeightedRows, distinct
 from frayed.kernels import fit as kernels
 from frayed.kernels.search import CLOSED
+from frayed.limits import Limit, LimitPassed
 from frayed.parallel import Job
 from frayed.rows import Array, Rows, descending
 
@@ -53,7 +54,9 @@ def _candidates(
     parts = [known, Rows.from_lengths(np.ones(len(singles), int), singles)]
     parts.append(data.rows.take(commonest[: _COMMONEST_ROWS + 2 * k]))
     try:
-        itemsets, counts = search.top(Goal(CLOSED, 2, 100 * _ITEMSETS, min_length=2), 5 * _ITEMSETS)
+        itemsets, counts = search.top(
+            Goal(CLOSED, 2, Limit.of(100 * _ITEMSETS), min_length=2), 5 * _ITEMSETS
+        )
         parts.append(itemsets.take(descending(counts * itemsets.lengths**2)[:_ITEMSETS]))
     except LimitPassed:
         pass  # so many ties mean that no itemset is a better start than a row
