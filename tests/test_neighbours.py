@@ -65,6 +65,7 @@ def test_a_job_that_failed_takes_new_work():
 
 PEAK = """
 import resource, frayed
+from itertools import pairwise
 try:
     print(len({call}))
 except frayed.TooManyPatterns:
@@ -80,7 +81,7 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
         ("frayed.rules([range(22)] * 2, min_count=2)", "refused", 4),
         ("frayed.afi([range(25)] * 2, min_count=2)", "refused", 4),
         (
-            "frayed.frequent([range(30_000), *zip(range(3000), range(1, 3001))], top_k=100, min_length=4)",
+            "frayed.frequent([range(30_000), *pairwise(range(3000))], top_k=100, min_length=4)",
             "100",
             1,
         ),
