@@ -4,7 +4,7 @@ import functools
 
 import frayed
 from benchmarks.common import public, show, table, timed
-from frayed.engine.similarity import SIMILARITIES
+from frayed.letfp.similarity import SIMILARITIES
 
 VARIANTS = {
     f"{search}{code}": {"zoom": search == "z", "postprocess": postprocess}

@@ -6,7 +6,7 @@ from oracles import itemsets as oracle
 from support import SHOP, counts, random_rows, random_scope, spelled
 
 import frayed
-from frayed.engine import levelwise
+from frayed.tolerant import levelwise
 
 SHARES = [Fraction(text) for text in ["0", "1/5", "1/4", "1/3", "1/2", "2/3", "1", "1"]]
 KINDS = ["all", "closed", "maximal"]

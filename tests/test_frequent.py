@@ -9,7 +9,7 @@ from oracles import itemsets as oracle
 from support import baskets, counts, random_rows, random_scope, sparse_rows, spelled
 
 import frayed
-from frayed.engine import exact
+from frayed.exact import search
 
 KINDS = ["all", "closed", "maximal"]
 
@@ -40,8 +40,8 @@ def test_equals_brute_force_past_64_rows_and_items(seed):
 def test_searches_that_outgrow_their_arrays_start_again(kind, monkeypatch):
     tx, _ = frayed.synthetic.planted("hard", n_rows=3000)
     expected = frayed.frequent(tx, min_count=8, kind=kind).to_arrow()
-    monkeypatch.setattr(exact, "FIRST_RECORDS", 4)
-    monkeypatch.setattr(exact, "FIRST_WORKSPACE", 1)
+    monkeypatch.setattr(search, "FIRST_RECORDS", 4)
+    monkeypatch.setattr(search, "FIRST_WORKSPACE", 1)
     assert frayed.frequent(tx, min_count=8, kind=kind).to_arrow().equals(expected)
 
 

@@ -5,10 +5,10 @@ from oracles import similarity as oracle
 from support import random_rows, sparse_rows
 
 import frayed
-from frayed.engine.similarity import HIGHEST_TOLERANCE, LOWEST_TOLERANCE, SIMILARITIES
-from frayed.engine.weighted import WeightedRows
-from frayed.mine.let_fp import similarity_of
-from frayed.parallel import Job
+from frayed.core.parallel import Job
+from frayed.core.weighted_rows import WeightedRows
+from frayed.letfp.let_fp import similarity_of
+from frayed.letfp.similarity import HIGHEST_TOLERANCE, LOWEST_TOLERANCE, SIMILARITIES
 
 URLS = ["/", "/a", "/b", "/a/x", "/a/y", "/a/x/1", "/a/x/2", "/a/y/1/2"]
 URLS += [f"/c/{number % 3}/{number}" for number in range(40)]

@@ -7,7 +7,7 @@ import pytest
 from support import run_python
 
 import frayed
-from frayed.parallel import Job
+from frayed.core.parallel import Job
 
 SMALL_JOB = "import frayed; print(len(frayed.synthetic.shuffled([[1, 2], [3]])))"
 THEIR_CLASS = """

@@ -11,7 +11,7 @@ import pytest
 from support import run_frayed, spelled
 
 import frayed
-from frayed.io import source
+from frayed.readers import source
 
 ROWS = [["café", "jam", "tea"], ["tea"], ["jam", "rye bread"], ["café", "rye bread", "tea"]] * 8
 ITEMS = ["café", "jam", "rye bread", "tea"]

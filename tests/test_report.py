@@ -7,7 +7,7 @@ from support import SHOP
 
 import frayed
 from frayed import plot
-from frayed.evaluate.presence import presence_of
+from frayed.matching.presence import presence_of
 
 HOSTILE = ["<script>document.title='x'</script>", "<img src=x onerror=alert(1)>", r"$\frac$ 茶\0"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-sandbox"]

@@ -10,7 +10,7 @@ import pytest
 from support import SHOP
 
 import frayed
-from frayed import progress
+from frayed.core import progress
 
 MINERS = {
     "frequent": {"min_count": 10},

@@ -9,7 +9,7 @@ from mlxtend.frequent_patterns import association_rules
 from support import SHOP, baskets
 
 import frayed
-from frayed.tables import export
+from frayed.storage import export
 
 AWKWARD = ["a,b", "two words", "é", "007", "NA", "=1+1"]
 MINERS = {

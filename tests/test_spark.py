@@ -123,7 +123,7 @@ def test_each_group_is_mined_apart(spark):
 
 
 def test_groups_are_read_from_a_file(spark):
-    from frayed.io.options import ReadOptions
+    from frayed.readers.options import ReadOptions
     from frayed.spark.files import read_baskets
 
     options = ReadOptions(transaction="invoice", item="product", quantity="quantity")
@@ -150,7 +150,7 @@ def test_mistakes_and_limits_get_our_own_errors(spark):
 
 @pytest.mark.parametrize("form", ["baskets", "long", "parquet"])
 def test_files_read_as_they_do_locally(spark, tmp_path, form):
-    from frayed.io.options import ReadOptions
+    from frayed.readers.options import ReadOptions
     from frayed.spark.files import read_baskets
 
     lines = frayed.read(SHOP).to_polars().explode("items").rename({"row_id": "order"})

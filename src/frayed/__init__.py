@@ -3,54 +3,55 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from frayed.errors import InputError, TooManyPatterns
+from frayed.core.errors import InputError, TooManyPatterns
 
 __version__ = "0.1.0"
 
 # Numba and Arrow take most of a second to load, so each name is imported on first use.
 _HOMES = {
-    "Patterns": "model.patterns",
-    "Rules": "model.rules",
-    "Transactions": "model.transactions",
-    "ac_close": "mine.ac_close",
-    "afi": "mine.afi",
-    "compare": "evaluate.compare",
-    "fault_tolerant": "mine.afi",
-    "frequent": "mine.frequent",
-    "inspect": "evaluate.overview",
-    "let_fp": "mine.let_fp",
-    "load": "io.saved",
-    "match": "evaluate.match",
-    "read": "io.read",
-    "recommend": "associate.recommend",
-    "recover": "mine.recover",
-    "rules": "associate.rules",
-    "summarize": "mine.summarize",
-    "validate": "evaluate.validate",
+    "Patterns": "tables.patterns",
+    "Rules": "association.rule_table",
+    "Transactions": "tables.transactions",
+    "ac_close": "tolerant.ac_close",
+    "afi": "tolerant.afi",
+    "compare": "matching.compare",
+    "fault_tolerant": "tolerant.afi",
+    "frequent": "exact.frequent",
+    "inspect": "exact.overview",
+    "let_fp": "letfp.let_fp",
+    "load": "storage.loading",
+    "match": "matching.match",
+    "read": "readers.read",
+    "recommend": "association.recommend",
+    "recover": "tolerant.recover",
+    "rules": "association.rules",
+    "summarize": "summary.summarize",
+    "validate": "matching.validate",
 }
+_MINERS = ("summarize", "let_fp", "frequent", "ac_close", "afi", "fault_tolerant", "recover")
 _SUBPACKAGES = ("plot", "sklearn", "spark", "synthetic")
 
 __all__ = ["InputError", "TooManyPatterns", *_HOMES]
 
 if TYPE_CHECKING:
-    from frayed.associate.recommend import recommend as recommend
-    from frayed.associate.rules import rules as rules
-    from frayed.evaluate.compare import compare as compare
-    from frayed.evaluate.match import match as match
-    from frayed.evaluate.overview import inspect as inspect
-    from frayed.evaluate.validate import validate as validate
-    from frayed.io.read import read as read
-    from frayed.io.saved import load as load
-    from frayed.mine.ac_close import ac_close as ac_close
-    from frayed.mine.afi import afi as afi
-    from frayed.mine.afi import fault_tolerant as fault_tolerant
-    from frayed.mine.frequent import frequent as frequent
-    from frayed.mine.let_fp import let_fp as let_fp
-    from frayed.mine.recover import recover as recover
-    from frayed.mine.summarize import summarize as summarize
-    from frayed.model.patterns import Patterns as Patterns
-    from frayed.model.rules import Rules as Rules
-    from frayed.model.transactions import Transactions as Transactions
+    from frayed.association.recommend import recommend as recommend
+    from frayed.association.rule_table import Rules as Rules
+    from frayed.association.rules import rules as rules
+    from frayed.exact.frequent import frequent as frequent
+    from frayed.exact.overview import inspect as inspect
+    from frayed.letfp.let_fp import let_fp as let_fp
+    from frayed.matching.compare import compare as compare
+    from frayed.matching.match import match as match
+    from frayed.matching.validate import validate as validate
+    from frayed.readers.read import read as read
+    from frayed.storage.loading import load as load
+    from frayed.summary.summarize import summarize as summarize
+    from frayed.tables.patterns import Patterns as Patterns
+    from frayed.tables.transactions import Transactions as Transactions
+    from frayed.tolerant.ac_close import ac_close as ac_close
+    from frayed.tolerant.afi import afi as afi
+    from frayed.tolerant.afi import fault_tolerant as fault_tolerant
+    from frayed.tolerant.recover import recover as recover
 
 
 def __getattr__(name: str) -> Any:

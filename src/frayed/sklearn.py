@@ -9,16 +9,15 @@ from typing import Any, Self
 import numpy as np
 
 import frayed
-from frayed.convert.baskets import list_columns
-from frayed.convert.frames import as_frame, is_frame, listed
-from frayed.errors import InputError, check_choice, missing_extra
-from frayed.evaluate.membership import membership
-from frayed.labels import from_python, is_text
-from frayed.mine import MINERS
-from frayed.model.patterns import Patterns
-from frayed.model.transactions import Data, Transactions, as_transactions
-from frayed.parallel import Job
-from frayed.rows import Array, Rows
+from frayed.core.errors import InputError, check_choice, missing_extra
+from frayed.core.labels import from_python, is_text
+from frayed.core.parallel import Job
+from frayed.core.rows import Array, Rows
+from frayed.layouts.baskets import list_columns
+from frayed.layouts.frame import as_frame, is_frame, listed
+from frayed.matching.membership import membership
+from frayed.tables.patterns import Patterns
+from frayed.tables.transactions import Data, Transactions, as_transactions
 
 try:
     from scipy.sparse import csr_matrix
@@ -99,7 +98,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _fit(self, X: Any) -> Transactions:
-        check_choice("miner", self.miner, MINERS)
+        check_choice("miner", self.miner, frayed._MINERS)
         check_choice("values", self.values, ("match", "share"))
         X, columns = _with_columns(X)
         tx = _filled(as_transactions(X))

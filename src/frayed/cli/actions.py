@@ -10,9 +10,9 @@ import frayed
 from frayed.cli.commands import COMMANDS, QUEST_ONLY
 from frayed.cli.flags import PRESENTING, READING, as_arguments
 from frayed.cli.output import Output
-from frayed.errors import InputError, check_choice, counted, printable
-from frayed.io.saved import is_saved
-from frayed.model.transactions import Transactions
+from frayed.core.errors import InputError, check_choice, counted, printable
+from frayed.storage.loading import is_saved
+from frayed.tables.transactions import Transactions
 
 
 @dataclass
@@ -51,7 +51,7 @@ def rules(call: Call) -> None:
 
 
 def recommend(call: Call) -> None:
-    from frayed.associate.recommend import recommend_table
+    from frayed.association.recommend import recommend_table
 
     name = call.given["saved"]
     source = frayed.load(name) if is_saved(name) else call.read([name])
@@ -69,7 +69,7 @@ def recommend(call: Call) -> None:
 
 
 def match(call: Call) -> None:
-    from frayed.evaluate.match import match_table
+    from frayed.matching.match import match_table
 
     patterns, tx = frayed.load(call.given["saved"]), call.read()
     table = match_table(patterns, tx, **call.options)

@@ -8,15 +8,15 @@ import pyarrow as pa
 import frayed
 from frayed.cli.actions import Call
 from frayed.cli.flags import PRESENTING, READING
-from frayed.convert.baskets import from_lists
-from frayed.errors import InputError, TooManyPatterns
-from frayed.io.options import ReadOptions
-from frayed.limits import MAX_PATTERNS
-from frayed.model.patterns import Patterns
-from frayed.model.result import plain_parameters
+from frayed.core.errors import InputError, TooManyPatterns
+from frayed.core.limits import MAX_PATTERNS
+from frayed.layouts.baskets import from_lists
+from frayed.readers.options import ReadOptions
 from frayed.spark.files import read_baskets
 from frayed.spark.session import session_on
 from frayed.spark.streamed import Streamed
+from frayed.tables.patterns import Patterns
+from frayed.tables.result import plain_parameters
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

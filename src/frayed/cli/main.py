@@ -11,8 +11,8 @@ from typing import NoReturn
 from frayed.cli.commands import COMMANDS
 from frayed.cli.flags import with_flags
 from frayed.cli.parser import build_parser
-from frayed.errors import InputError, TooManyPatterns, printable
-from frayed.progress import compile_notice
+from frayed.core.errors import InputError, TooManyPatterns, printable
+from frayed.core.progress import compile_notice
 
 
 def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
         if owns_process and given.get("threads", 0) > 0:
             _cap_pools(given["threads"])
         from frayed.cli import actions, output
-        from frayed.parallel import thread_limit
+        from frayed.core.parallel import thread_limit
 
         action = getattr(actions, COMMANDS[given["command"]].action)
         if "by" in given and "spark" not in given:

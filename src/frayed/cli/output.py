@@ -11,13 +11,13 @@ import pyarrow as pa
 
 from frayed.cli.flags import TARGETS, flag_of, with_flags
 from frayed.cli.targets import check_targets
-from frayed.errors import check_choice, printable
-from frayed.model.result import Result
-from frayed.model.transactions import Transactions
+from frayed.core.errors import check_choice, printable
+from frayed.core.options import whole_number
 from frayed.tables import display
-from frayed.tables.base import Table
 from frayed.tables.plain import PlainTable
-from frayed.thresholds import whole_number
+from frayed.tables.result import Result
+from frayed.tables.table import Table
+from frayed.tables.transactions import Transactions
 
 
 class Output:

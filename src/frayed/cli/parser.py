@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from frayed import __version__
 from frayed.cli.commands import COMMANDS, flags_of, help_of
 from frayed.cli.flags import FLAGS, READING, WRITING, flag_of
-from frayed.errors import InputError
+from frayed.core.errors import InputError
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from frayed.cli.flags import TARGETS
-from frayed.cli.signatures import kind_of
-from frayed.errors import InputError
-from frayed.io.saved import is_saved
-from frayed.io.source import expanded
-from frayed.tables import export
-from frayed.tables.files import check_writable, real_path
+from frayed.core.errors import InputError
+from frayed.readers.source import expanded
+from frayed.storage import export
+from frayed.storage.atomic import check_writable, real_path
+from frayed.storage.loading import is_saved
+from frayed.storage.signatures import kind_of
 
 Identity = tuple[int, int] | str
 
@@ -39,7 +39,7 @@ def check_targets(given: Mapping[str, Any]) -> None:
 
 def _check_form(flag: str, name: str) -> None:
     if flag == "report":
-        from frayed.reporting.report import check_report
+        from frayed.report.page import check_report
 
         check_report(name)
     else:

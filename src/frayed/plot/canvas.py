@@ -4,7 +4,7 @@ import io
 import warnings
 from typing import Any
 
-from frayed.errors import missing_extra, printable
+from frayed.core.errors import missing_extra, printable
 
 try:
     import matplotlib

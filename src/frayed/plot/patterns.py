@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from frayed.errors import InputError
-from frayed.evaluate.membership import membership
-from frayed.evaluate.presence import presence_of
-from frayed.mine.scope import minable
-from frayed.model.patterns import Patterns, check_patterns
-from frayed.model.transactions import Data
-from frayed.parallel import Job
+from frayed.core.errors import InputError
+from frayed.core.options import whole_number
+from frayed.core.parallel import Job
+from frayed.core.rows import Array
+from frayed.exact.scope import minable
+from frayed.matching.membership import membership
+from frayed.matching.presence import presence_of
 from frayed.plot.canvas import AS_TEXT, ELSEWHERE, FAINT, HELD, MISSING, Picture, plain, short
-from frayed.rows import Array
-from frayed.thresholds import whole_number
+from frayed.tables.patterns import Patterns, check_patterns
+from frayed.tables.transactions import Data
 
 _MOST_LINES = 90
 _ROWS_A_BLOCK = 30

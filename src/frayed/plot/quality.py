@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from frayed.errors import InputError
-from frayed.evaluate.validate import validate
-from frayed.mine.scope import minable
-from frayed.model.patterns import Patterns
-from frayed.model.rules import Rules
-from frayed.model.transactions import Data
+from frayed.association.rule_table import Rules
+from frayed.core.errors import InputError
+from frayed.exact.scope import minable
+from frayed.matching.validate import validate
 from frayed.plot.canvas import Picture, plain, short
+from frayed.tables.patterns import Patterns
+from frayed.tables.transactions import Data
 
 _MOST_POINTS = 20_000
 _QUESTIONS = {

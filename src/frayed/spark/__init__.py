@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from frayed.errors import missing_extra
+from frayed.core.errors import missing_extra
 
 if find_spec("pyspark") is None:
     raise missing_extra("frayed.spark", "spark")

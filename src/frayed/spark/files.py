@@ -11,16 +11,16 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from frayed.convert.frames import as_frame, several
-from frayed.errors import InputError
-from frayed.io import containers
-from frayed.io.numbered import read_numbered
-from frayed.io.options import ReadOptions
-from frayed.io.pieces import Piece, from_frame, read_piece, read_planned
-from frayed.io.read import combine
-from frayed.io.source import Source
-from frayed.labels import spell
-from frayed.spark.baskets import ITEMS, quoted
+from frayed.core.errors import InputError
+from frayed.core.labels import spell
+from frayed.layouts.frame import as_frame, several
+from frayed.readers import containers
+from frayed.readers.numbered import read_numbered
+from frayed.readers.options import ReadOptions
+from frayed.readers.pieces import Piece, from_frame, read_piece, read_planned
+from frayed.readers.read import combine
+from frayed.readers.source import Source
+from frayed.spark.item_counts import ITEMS, quoted
 from frayed.spark.tasks import Batches, gathered, map_tables
 
 _SAMPLE_ROWS = 2000

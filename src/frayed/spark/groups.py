@@ -8,14 +8,13 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructField, StructType
 
 import frayed
-from frayed import labels
-from frayed.convert.frames import Columns, several
-from frayed.errors import InputError, check_choice
-from frayed.mine import MINERS
-from frayed.mine.scope import named_labels
-from frayed.model.transactions import Transactions
-from frayed.spark.baskets import ITEMS, as_baskets, column_named, quoted
+from frayed.core import labels
+from frayed.core.errors import InputError, check_choice
+from frayed.exact.scope import named_labels
+from frayed.layouts.frame import Columns, several
+from frayed.spark.item_counts import ITEMS, as_baskets, column_named, quoted
 from frayed.spark.tasks import fitted, task_threads
+from frayed.tables.transactions import Transactions
 
 
 def per_group(
@@ -33,7 +32,7 @@ def per_group(
 
     A share, such as `min_support`, is a share of the group's rows.
     """
-    check_choice("miner", miner, MINERS)
+    check_choice("miner", miner, frayed._MINERS)
     baskets = as_baskets(frame, items, transaction, item, quantity, by)
     keys = [column_named(baskets, "by", name) for name in several(by)]
     named = {

@@ -10,18 +10,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, LongType, StructType
 
-from frayed.convert.frames import Columns
-from frayed.engine.exact import rank_branches, tree_records
-from frayed.engine.frequent import ExactSearch
-from frayed.engine.lattice import Lattice
-from frayed.limits import MAX_PATTERNS, LimitPassed
-from frayed.mine.ac_close import CorePlan
-from frayed.mine.frequent import ExactPlan
-from frayed.mine.scope import Scope
-from frayed.model.patterns import Patterns
-from frayed.parallel import Job, limits_threads
-from frayed.rows import Array
-from frayed.spark.baskets import ITEMS, Census, as_baskets, census_of
+from frayed.core.limits import MAX_PATTERNS, LimitPassed
+from frayed.core.parallel import Job, limits_threads
+from frayed.core.rows import Array
+from frayed.exact.bounded_search import ExactSearch
+from frayed.exact.frequent import ExactPlan
+from frayed.exact.scope import Scope
+from frayed.exact.search import rank_branches, tree_records
+from frayed.layouts.frame import Columns
+from frayed.spark.item_counts import ITEMS, Census, as_baskets, census_of
 from frayed.spark.shards import Sharding
 from frayed.spark.tasks import (
     PARCELS,
@@ -33,6 +30,9 @@ from frayed.spark.tasks import (
     plain_errors,
     task_job,
 )
+from frayed.tables.patterns import Patterns
+from frayed.tolerant.ac_close import CorePlan
+from frayed.tolerant.lattice import Lattice
 
 _NOTHING = np.zeros(0, np.int64)
 _NO_SCOPE = Scope.of(pa.array([], pa.large_string()))

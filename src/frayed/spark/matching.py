@@ -7,13 +7,13 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ArrayType, DoubleType, IntegralType, LongType, StringType, StructType
 
-from frayed.convert.frames import Columns
-from frayed.errors import InputError
-from frayed.evaluate.match import match_table
-from frayed.model.patterns import Patterns, check_patterns
-from frayed.model.transactions import Transactions
-from frayed.spark.baskets import ITEMS, as_baskets
+from frayed.core.errors import InputError
+from frayed.layouts.frame import Columns
+from frayed.matching.match import match_table
+from frayed.spark.item_counts import ITEMS, as_baskets
 from frayed.spark.tasks import Batches, map_tables, task_threads
+from frayed.tables.patterns import Patterns, check_patterns
+from frayed.tables.transactions import Transactions
 
 _ADDED = ["pattern", "score", "missing", "extra"]
 

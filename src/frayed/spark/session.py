@@ -13,7 +13,7 @@ from pyspark.errors import PySparkException
 from pyspark.find_spark_home import _find_spark_home
 from pyspark.sql import SparkSession
 
-from frayed.errors import InputError
+from frayed.core.errors import InputError
 from frayed.spark.tasks import plain_errors
 
 

@@ -12,10 +12,10 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from frayed.engine.exact import Counted
-from frayed.engine.weighted import WeightedRows
-from frayed.rows import Array, Rows
-from frayed.spark.baskets import coded_parts
+from frayed.core.rows import Array, Rows
+from frayed.core.weighted_rows import WeightedRows
+from frayed.exact.search import Counted
+from frayed.spark.item_counts import coded_parts
 from frayed.spark.tasks import PARCELS, Batches, packed, unpacked
 
 _ENTRIES_PER_SHARD = 5_000_000  # of its own items; the rows around them are several times that

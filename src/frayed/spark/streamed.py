@@ -8,12 +8,12 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from frayed.errors import counted
-from frayed.rows import Array
+from frayed.core.errors import counted
+from frayed.core.rows import Array
 from frayed.spark.tasks import PARCELS, fetched, packed
-from frayed.tables import export
-from frayed.tables.base import Table
+from frayed.storage import export
 from frayed.tables.plain import PlainTable
+from frayed.tables.table import Table
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,21 +9,21 @@ import numpy as np
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from frayed.convert.frames import Columns
-from frayed.engine.summary.chance import Chance, LengthClasses
-from frayed.engine.summary.companions import alike
-from frayed.engine.summary.cover import Evidence, Model, Summary, add_up, cover
-from frayed.engine.summary.judge import Judge
-from frayed.engine.summary.search import SummarySearch
-from frayed.engine.weighted import WeightedRows
-from frayed.kernels.cover import UNCOVERED
-from frayed.mine.scope import codes_of
-from frayed.mine.summarize import fitted_model, summary_parameters, summary_patterns
-from frayed.model.patterns import Patterns
-from frayed.parallel import Job, limits_threads
-from frayed.rows import NO_ROWS, Array, Rows
-from frayed.spark.baskets import ITEMS, as_baskets, census_of, coded_parts
+from frayed.core.parallel import Job, limits_threads
+from frayed.core.rows import NO_ROWS, Array, Rows
+from frayed.core.weighted_rows import WeightedRows
+from frayed.exact.scope import codes_of
+from frayed.layouts.frame import Columns
+from frayed.spark.item_counts import ITEMS, as_baskets, census_of, coded_parts
 from frayed.spark.tasks import PARCELS, Batches, fetched, kept, packed, task_job, unpacked
+from frayed.summary.chance import Chance, LengthClasses
+from frayed.summary.companions import alike
+from frayed.summary.cover import Evidence, Model, Summary, add_up, cover
+from frayed.summary.cover_kernels import UNCOVERED
+from frayed.summary.judge import Judge
+from frayed.summary.search import SummarySearch
+from frayed.summary.summarize import fitted_model, summary_parameters, summary_patterns
+from frayed.tables.patterns import Patterns
 
 SAMPLE_ENTRIES = 2_000_000
 MOST_ITEMS = 1_000_000

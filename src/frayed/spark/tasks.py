@@ -12,9 +12,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
-from frayed.errors import InputError, TooManyPatterns
-from frayed.limits import LimitPassed
-from frayed.parallel import Job, thread_limit
+from frayed.core.errors import InputError, TooManyPatterns
+from frayed.core.limits import LimitPassed
+from frayed.core.parallel import Job, thread_limit
 
 Batches = Iterator[pa.RecordBatch]
 PARCELS = "key long, parcel binary"

@@ -1,6 +1,6 @@
 """Seeded data whose true patterns are known."""
 
-from frayed.synthetic.baskets import quest
+from frayed.synthetic.market_baskets import quest
 from frayed.synthetic.noise import add_noise, shuffled
 from frayed.synthetic.planting import SHAPES, Planted, planted
 

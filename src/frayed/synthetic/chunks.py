@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from frayed.parallel import Job
-from frayed.rows import Array, Rows
+from frayed.core.parallel import Job
+from frayed.core.rows import Array, Rows
 
 _CHUNK_ENTRIES = 1 << 19
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from frayed.kernels.trade import trade_items
-from frayed.model.transactions import Data, Transactions, as_transactions
-from frayed.rows import Rows, check_size
+from frayed.core.options import share, whole_number
+from frayed.core.rows import Rows, check_size
 from frayed.synthetic.chunks import in_chunks
-from frayed.thresholds import share, whole_number
+from frayed.synthetic.curveball import trade_items
+from frayed.tables.transactions import Data, Transactions, as_transactions
 
 _TRADES_PER_ROW = 100  # long rows need about 70 to mix
 

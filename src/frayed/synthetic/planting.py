@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from frayed.errors import InputError, check_choice
-from frayed.model.patterns import Patterns
-from frayed.model.transactions import Transactions
-from frayed.rows import Array, Rows, check_size
+from frayed.core.errors import InputError, check_choice
+from frayed.core.options import share, whole_number
+from frayed.core.rows import Array, Rows, check_size
 from frayed.synthetic.chunks import draw, in_chunks
-from frayed.thresholds import share, whole_number
+from frayed.tables.patterns import Patterns
+from frayed.tables.transactions import Transactions
 
 _BASE = {
     "lengths": (6, 15),

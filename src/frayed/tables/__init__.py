@@ -1,1 +1,1 @@
-"""What every result shares: it is an Arrow table that can be shown and written."""
+"""The immutable tables that users hold, and how they are shown."""

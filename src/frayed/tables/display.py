@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from frayed.errors import printable
+from frayed.core.errors import printable
 
 SHOWN_ROWS = 20
 PAGE_WIDTH = 100  # where no terminal says otherwise
@@ -36,7 +36,7 @@ def _cells(table: pa.Table) -> list[list[str]]:
 
 def as_lines(table: pa.Table, width: int = PAGE_WIDTH, keep: str | None = None) -> list[str]:
     """The table as plain text. The column `keep` stays, however narrow the page."""
-    from frayed.tables.layout import Column, fitted_lines
+    from frayed.tables.column_widths import Column, fitted_lines
 
     if not len(table):
         return []

@@ -5,8 +5,8 @@ from typing import Self
 
 import pyarrow as pa
 
-from frayed.rows import Array
-from frayed.tables.base import Table
+from frayed.core.rows import Array
+from frayed.tables.table import Table
 
 
 @dataclass(frozen=True, repr=False)

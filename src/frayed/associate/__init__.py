@@ -1,1 +1,0 @@
-"""Puts patterns to work: association rules and recommendations."""

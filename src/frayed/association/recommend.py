@@ -1,0 +1,137 @@
+"""The items that baskets most likely lack."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.association.candidates import Offers, rank_offers
+from frayed.association.rule_table import Rules
+from frayed.association.rules import rules
+from frayed.core.errors import InputError, TooManyPatterns
+from frayed.core.labels import from_python, recode, spell
+from frayed.core.options import whole_number
+from frayed.core.parallel import Job, limits_threads
+from frayed.core.rows import Rows, descending, offsets_of
+from frayed.exact.scope import minable, named_labels
+from frayed.overlaps.row_pairs import differences
+from frayed.storage.export import to_polars
+from frayed.tables.patterns import Patterns
+from frayed.tables.transactions import Data, Transactions, as_transactions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MAX_RECOMMENDATIONS = 200_000_000
+# Learning from past baskets: a confidence from fewer rows is mostly luck.
+_LEAST_COUNT, _MOST_RULES, _LONGEST = 20, 600_000, 3
+
+
+def recommend(
+    source: Rules | Patterns | Data,
+    baskets: Data,
+    *,
+    k: int = 5,
+    exclude: Any = None,
+    threads: int | None = None,
+) -> "pl.DataFrame":
+    """Up to `k` lines a basket: `row_id`, `rank`, `item`, `score`, `because`, `source`.
+
+    From `Rules`, an item scores the highest confidence among the rules that apply. From
+    `Patterns`, it scores the share of a pattern that the basket holds, times its presence in
+    that pattern. `source` is the position of that rule or pattern, and `because` the basket's
+    items in it. From past baskets, short rules are learnt first, and popular items compete
+    with them at their support. `exclude` names items never to offer.
+
+    >>> past = [["tea", "jam"]] * 3 + [["tea"], ["egg"]]
+    >>> recommend(rules(past, min_count=2), {"ann": ["tea"]}).rows()
+    [('ann', 1, 'jam', 0.75, ['tea'], 0)]
+    """
+    return to_polars(recommend_table(source, baskets, k=k, exclude=exclude, threads=threads))
+
+
+@limits_threads
+def recommend_table(
+    source: Rules | Patterns | Data,
+    baskets: Data,
+    *,
+    k: int = 5,
+    exclude: Any = None,
+    threads: int | None = None,
+) -> pa.Table:
+    k, tx = whole_number("k", k), as_transactions(baskets)
+    known = source if isinstance(source, Rules | Patterns) else minable(source)
+    n_items = len(known.labels)
+    k = max(1, min(k, n_items))
+    if k * len(tx) > MAX_RECOMMENDATIONS:
+        raise InputError(
+            f"that may give over {MAX_RECOMMENDATIONS:,} lines; lower `k`, or split the baskets"
+        )
+    rows = tx.aligned(known).coded(known.labels)
+    if isinstance(known, Transactions):
+        # A popular item's condition is one more item, which every basket holds.
+        offers, n_items = _learnt_offers(known), n_items + 1
+        rows = Rows(
+            offsets_of(rows.lengths + 1), np.insert(rows.items, rows.offsets[1:], n_items - 1)
+        )
+    else:
+        offers = _offers_of(known)
+    # A saved result knows only its own items, so an unknown one is no error here.
+    is_excluded = np.isin(
+        offers.items.items, recode(from_python(named_labels(exclude)), known.labels)
+    )
+    offers = offers._replace(weights=offers.weights * ~is_excluded)
+    with Job("recommend") as job:
+        found = rank_offers(job, offers, rows, n_items, k)
+        because = offers.conditions.take(found.sources)
+        if not offers.needs_all:
+            missing, _ = differences(job, rows, offers.conditions, found.rows, found.sources)
+            because = because.keep(~missing.holds(because))
+    is_learnt = isinstance(known, Transactions)
+    return pa.table(
+        {
+            "row_id": tx.row_ids.take(found.rows),
+            "rank": found.ranks,
+            "item": known.labels.take(found.items),
+            "score": found.scores,
+            "because": spell(because.keep(because.items < len(known.labels)), known.labels),
+            **({} if is_learnt else {"source": found.sources}),
+        }
+    )
+
+
+def _offers_of(source: Rules | Patterns) -> Offers:
+    if isinstance(source, Patterns):
+        presence = (
+            np.ones(len(source.coded().items)) if source.presence is None else source.presence
+        )
+        return Offers(source.coded(), False, source.coded(), presence)
+    antecedents, consequents = source.coded()
+    weights = np.repeat(source.column("confidence"), consequents.lengths)
+    return Offers(antecedents, True, consequents, weights)
+
+
+def _learnt_offers(past: Transactions) -> Offers:
+    learnt = _offers_of(_short_rules(past))
+    counts = past.item_counts
+    popular = descending(counts)[: np.count_nonzero(counts)]
+    ones = np.ones(len(popular), np.int64)
+    return Offers(
+        Rows.stack([Rows.from_lengths(ones, ones * past.n_items), learnt.conditions]),
+        True,
+        Rows.stack([Rows.from_lengths(ones, popular), learnt.items]),
+        np.append(counts[popular] / len(past), learnt.weights),
+    )
+
+
+def _short_rules(past: Transactions) -> Rules:
+    count = min(_LEAST_COUNT, 1 + len(past) // 100)
+    while True:
+        try:
+            # The rules that lift and pruning drop could never give an item its best score.
+            return rules(
+                past, min_count=count, min_confidence=0, min_lift=1, prune=True,
+                max_length=_LONGEST, max_patterns=_MOST_RULES,
+            )  # fmt: skip
+        except TooManyPatterns:
+            count *= 2

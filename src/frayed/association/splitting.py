@@ -1,0 +1,193 @@
+"""Splits itemsets into rules, moving one item at a time to the consequent."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from frayed.association.candidate_kernels import keep_minimal
+from frayed.core.limits import Footprint, Limit
+from frayed.core.parallel import Job
+from frayed.core.rows import Array, Rows, descending, offsets_of, spread
+from frayed.exact.records import copy_spans
+from frayed.overlaps.bitset_scan import Sweep
+from frayed.overlaps.row_pairs import differences
+from frayed.tolerant.lattice import Lattice
+
+_SPLITS_AT_ONCE = 1 << 16
+LINKED_NODE = Footprint(72, 20)
+_RULE = Footprint(160, 24)  # with the copies that filtering and pruning make
+
+
+class Splits(NamedTuple):
+    """Rules whose consequents are equally long."""
+
+    owners: Array  # the itemsets
+    places: Array  # of the last item moved, in the owner's `paths`
+    moved: Array  # a line of items per rule
+    antecedents: Array  # whatever the source knows each side by
+    consequents: Array
+
+    def take(self, chosen: Array) -> "Splits":
+        return Splits(*(column.take(chosen, axis=0) for column in self))
+
+
+class RuleArrays(NamedTuple):
+    antecedents: Rows
+    consequents: Rows
+    counts: Array  # three lines: of both sides together, the antecedents, the consequents
+    n_tests: int
+
+    def take(self, chosen: Array) -> "RuleArrays":
+        sides = self.antecedents.take(chosen), self.consequents.take(chosen)
+        return RuleArrays(*sides, self.counts[:, chosen], self.n_tests)
+
+
+class Recounted:
+    """Any itemsets. Each side of each rule is counted in the data."""
+
+    def __init__(self, job: Job, rows: Rows, itemsets: Rows, n_items: int) -> None:
+        self.job, self._rows, self._n_items = job, rows, n_items
+        self.itemsets = self.paths = itemsets
+        self.counts = self._count(itemsets)
+
+    def _count(self, itemsets: Rows) -> Array:
+        return Sweep(self.job, self._rows, itemsets, self._n_items).count_within()[:, 0]
+
+    def count_antecedents(self, splits: Splits) -> Array:
+        return self._count(
+            self.spell(splits.owners, splits.antecedents, Rows.from_lines(splits.moved))
+        )
+
+    def spell(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
+        return differences(self.job, self.itemsets, consequents, owners, np.arange(len(owners)))[1]
+
+    def count_consequents(self, splits: Splits) -> Array:
+        distinct, place = np.unique(splits.moved, axis=0, return_inverse=True)
+        return self._count(Rows.from_lines(distinct))[place.ravel()]
+
+
+class Linked:
+    """A whole lattice, whose links lead to each side's count with no look at the data."""
+
+    def __init__(self, job: Job, lattice: Lattice) -> None:
+        self.job, self._lattice, self.counts = job, lattice, lattice.exact
+        self.itemsets = lattice.spell(job, np.arange(len(lattice.exact)))
+        self._sizes = self.itemsets.lengths
+        self._links = np.concatenate([links.ravel() for links in lattice.links])
+        paths = [np.zeros((1, 0), np.uint32)]
+        for size in range(1, lattice.depth + 1):
+            level = lattice.level(size)
+            stems = paths[-1].take(lattice.parents[level] - lattice.starts[size - 1], axis=0)
+            paths.append(np.column_stack([stems, lattice.codes[lattice.items[level]]]))
+        self.paths = Rows(self.itemsets.offsets, np.concatenate([path.ravel() for path in paths]))
+        self._rank_of = np.zeros(lattice.codes.max(initial=0) + 1, np.int64)
+        self._rank_of[lattice.codes] = np.arange(len(lattice.codes))
+
+    @cached_property
+    def _node_keys(self) -> Array:
+        return self._lattice.parents[1:].astype(np.int64) << 32 | self._lattice.items[1:]
+
+    def count_antecedents(self, splits: Splits) -> Array:
+        """Also moves `splits.antecedents` from the nodes before the move to those after it."""
+        places = splits.places - (splits.moved.shape[1] - 1)
+        splits.antecedents[:] = self._links[self.paths.offsets[splits.antecedents] + places]
+        return self.counts[splits.antecedents]
+
+    def spell(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
+        offsets, known = offsets_of(self._sizes[antecedents]), self.itemsets
+        items = np.empty(offsets[-1], np.uint32)
+
+        def copy(start: int, end: int) -> None:
+            starts = known.offsets[antecedents[start:end]]
+            ends = starts + self._sizes[antecedents[start:end]]
+            copy_spans(known.items, starts, ends, offsets[start:end], items)
+
+        self.job.ranges(copy, len(antecedents), _SPLITS_AT_ONCE)
+        return Rows(offsets, items)
+
+    def count_consequents(self, splits: Splits) -> Array:
+        """Also moves `splits.consequents`."""
+        ranks = self._rank_of[splits.moved[:, -1]]
+        if splits.moved.shape[1] > 1:
+            ranks = np.searchsorted(self._node_keys, splits.consequents << 32 | ranks)
+        splits.consequents[:] = 1 + ranks
+        return self.counts[splits.consequents]
+
+
+def split_itemsets(
+    source: Recounted | Linked,
+    owners: Array,
+    min_confidence: Fraction,
+    max_consequent: int,
+    may_follow: Array,
+    limit: Limit,
+) -> RuleArrays:
+    """The confident rules of some itemsets, commonest first.
+
+    A longer consequent never raises the confidence, so only confident rules are split further.
+    """
+    job, paths, sizes = source.job, source.paths, source.paths.lengths
+    above, below = min_confidence.as_integer_ratio()
+    owners = owners[descending(source.counts[owners])]
+    held: list[tuple[int, int]] = []
+
+    def move_one(before: Splits) -> tuple[Splits, Array, int]:
+        n_moves = sizes[before.owners] - 1 - before.places
+        n_moves *= sizes[before.owners] > before.moved.shape[1] + 1
+        splits = Splits(*(column.repeat(n_moves, axis=0) for column in before))
+        places = spread(before.places + 1, n_moves)
+        items = paths.items[paths.offsets[splits.owners] + places]
+        splits = splits._replace(places=places, moved=np.column_stack([splits.moved, items]))
+        if not may_follow.all():
+            splits = splits.take(np.flatnonzero(may_follow[items]))
+        both, firsts = source.counts[splits.owners], source.count_antecedents(splits)
+        kept = np.flatnonzero(both * below >= firsts * above)
+        held.append((len(kept), _RULE.of(len(kept), sizes[splits.owners[kept]].sum())))
+        limit.less(*np.sum(held, axis=0))
+        splits = splits.take(kept)
+        return (
+            splits,
+            np.array([both[kept], firsts[kept], source.count_consequents(splits)]),
+            len(both),
+        )
+
+    def split_part(start: int, end: int) -> list[tuple[Splits, Array, int]]:
+        own = owners[start:end]
+        nothing = np.zeros((len(own), 0), np.uint32)
+        steps = [move_one(Splits(own, np.full(len(own), -1), nothing, own, np.zeros_like(own)))]
+        while len(steps) < max_consequent and len(steps[-1][0].owners) and not job.stop[0]:
+            steps.append(move_one(steps[-1][0]))
+        return steps
+
+    grain = _SPLITS_AT_ONCE // int(sizes.max(initial=1)) ** min(2, max_consequent)
+    steps = [step for part in job.ranges(split_part, len(owners), grain) for step in part]
+    owners = np.concatenate([splits.owners for splits, _, _ in steps])
+    antecedents = np.concatenate([splits.antecedents for splits, _, _ in steps])
+    consequents = Rows.stack([Rows.from_lines(splits.moved) for splits, _, _ in steps])
+    counts = np.concatenate([counts for _, counts, _ in steps], axis=1)
+    spelled = source.spell(owners, antecedents, consequents)
+    found = RuleArrays(spelled, consequents, counts, sum(n_tests for _, _, n_tests in steps))
+    return found if max_consequent == 1 else found.take(descending(counts[0]))
+
+
+def rarest_items(rows: Rows, n_items: int) -> Array:
+    """For each row, its item that the fewest rows hold: the best one to file the row under."""
+    keys = np.bincount(rows.items, minlength=n_items)[rows.items] << 32 | rows.items
+    return np.minimum.reduceat(keys, rows.offsets[:-1]) & 0xFFFFFFFF
+
+
+def without_redundant(rules: RuleArrays, n_items: int) -> RuleArrays:
+    """Drops a rule if one with a part of its antecedent has its consequent as confidently."""
+    groups = np.zeros(rules.counts.shape[1], np.int64)
+    offsets, items = rules.consequents
+    for place in range(rules.consequents.lengths.max(initial=0)):
+        entry = offsets[:-1] + place
+        codes = np.where(entry < offsets[1:], items.take(entry, mode="clip") + 1, 0)
+        groups = np.unique(groups << 32 | codes, return_inverse=True)[1]
+    order = np.lexsort((rules.antecedents.lengths, -rules.counts[0] / rules.counts[1], groups))
+    rows, is_kept = rules.antecedents.take(order), np.empty(len(order), bool)
+    work = np.full((2, n_items), -1), np.empty(len(order), np.int64)
+    keep_minimal(rows, rarest_items(rows, n_items), groups[order], *work, is_kept)
+    return rules.take(np.sort(order[is_kept]))

@@ -1,0 +1,1 @@
+"""What every feature stands on: rows, labels, threads, limits and the compiler."""

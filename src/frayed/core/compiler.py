@@ -1,0 +1,37 @@
+"""The decorators that compile kernels."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+
+from frayed.core.kernel_cache import KernelCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Casts inside kernels. An unsigned index spares Numba's check for a negative one.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
+
+# Without Numba's runtime a kernel cannot allocate. In return it counts no references, which
+# threads would fight over, and it compiles in half the time.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function that Python calls, on first use, and caches it."""
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+def helper(function: Function) -> Function:
+    """Compiles a function that only kernels call. It is cached as a part of them."""
+    return register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function)

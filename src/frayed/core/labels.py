@@ -1,0 +1,199 @@
+"""Turns users' labels into item codes and back. Codes follow the labels' sorted order."""
+
+import itertools
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from frayed.core.errors import InputError
+from frayed.core.parallel import Job
+from frayed.core.rows import Array, Rows
+
+MISSING = -1
+_CHUNK_ROWS = 1 << 16
+_FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
+_COLLECTIONS = (list, tuple, set, frozenset)
+
+
+def is_text(kind: pa.DataType) -> bool:
+    types = pa.types
+    return types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind)
+
+
+def as_text(values: pa.Array) -> pa.Array:
+    """A whole number is spelled the same whether an integer, a float or a decimal holds it."""
+    if pa.types.is_floating(values.type):
+        is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**63))
+        integers = pc.if_else(is_whole, values, None).cast(pa.int64(), safe=False)
+        return pc.coalesce(integers.cast(pa.large_string()), values.cast(pa.large_string()))
+    texts = values.cast(pa.large_string())
+    if pa.types.is_decimal(values.type):
+        return pc.replace_substring_regex(texts, r"\.0+$", "")
+    return texts
+
+
+def from_python(values: Sequence[Any]) -> pa.Array:
+    """An array of the values in their own type, or as text if their types are mixed."""
+    kinds = set(map(type, values)) - {type(None)}
+    try:
+        if kinds <= {str} or kinds <= {int}:
+            return pa.array(values, pa.large_string() if kinds <= {str} else pa.int64())
+        return _from_distinct(values)
+    except OverflowError:
+        return _from_distinct(values)
+    except (TypeError, pa.ArrowException, UnicodeError) as failure:
+        raise InputError(
+            f"labels must be plain text, numbers or dates, not nested values ({failure})"
+        ) from None
+
+
+def flatten(baskets: list[Any]) -> tuple[Array, pa.Array]:
+    """The length of each basket, and all their values in a row."""
+    if not set(map(type, baskets)) <= set(_COLLECTIONS):
+        baskets = list(itertools.starmap(_as_collection, enumerate(baskets)))
+    lengths = np.fromiter(map(len, baskets), np.int64, len(baskets))
+    return lengths, from_python(list(itertools.chain.from_iterable(baskets)))
+
+
+def _as_collection(position: int, basket: Any) -> Collection[Any]:
+    if isinstance(basket, _COLLECTIONS):
+        return basket
+    if isinstance(basket, np.ndarray) and basket.ndim == 1:
+        return basket.tolist()
+    if not isinstance(basket, Iterable) and _plain(basket) is None:
+        return ()
+    if isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable):
+        kind = "string" if isinstance(basket, str) else type(basket).__name__
+        raise InputError(
+            f"basket {position} is the {kind} {basket!r:.60}; "
+            "give each basket as a list of items, such as ['milk'], and split any text first"
+        )
+    return list(basket)
+
+
+def _from_distinct(values: Sequence[Any]) -> pa.Array:
+    # With its type in the key, so that 1 and True stay apart.
+    keys = list(zip(map(type, values), values, strict=True))
+    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    distinct = [_plain(value) for _, value in places]
+    if len(set(map(type, distinct)) - {type(None)}) > 1:
+        distinct = [int(v) if type(v) is float and v.is_integer() else v for v in distinct]
+    present = [value for value in distinct if value is not None]
+    kinds = {type(value) for value in present}
+    if kinds & {tuple, frozenset}:
+        raise TypeError(f"got {next(v for v in present if type(v) in (tuple, frozenset))!r}")
+    too_wide = kinds == {int} and not -(2**63) <= min(present) <= max(present) < 2**63
+    is_exact = all(abs(value) <= 2**53 for value in present if type(value) is int)
+    if kinds == {int, float} and is_exact:
+        distinct = [None if value is None else float(value) for value in distinct]
+    elif len(kinds) > 1 or too_wide:
+        spelled: dict[str, Any] = {}
+        for value in present:
+            if type(twin := spelled.setdefault(str(value), value)) is not type(value):
+                raise InputError(
+                    f"the labels {twin!r} and {value!r} would be the same text; give them one type"
+                )
+        distinct = [None if value is None else str(value) for value in distinct]
+    codes = np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
+    return pa.array(distinct).take(codes)
+
+
+def _plain(value: Any) -> Any:
+    """A built-in value, with None for every kind of missing one."""
+    if isinstance(value, np.generic) and not isinstance(value, np.datetime64):
+        value = value.item()
+    if type(value).__name__ in ("NAType", "NaTType") or value != value:
+        return None
+    if type(value).__name__ in ("Interval", "Period"):
+        return str(value)
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    return str(value) if isinstance(value, str) else value
+
+
+def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
+    """Each value's place among the distinct ones, which are in order of appearance."""
+    if pa.types.is_dictionary(values.type):
+        values = values.cast(values.type.value_type)
+    if pa.types.is_nested(values.type):
+        raise InputError(f"labels must be plain text, numbers or dates; got {values.type}")
+    if pa.types.is_null(values.type) or pa.types.is_string_view(values.type):
+        values = as_text(values)
+    if len(values) > _CHUNK_ROWS and (words := _as_words(values)) is not None:
+        places, distinct = distinct_values(words)
+        return places, pa.array(distinct.to_numpy().view("S8")).cast(values.type)
+    if len(values) == 0:
+        return np.zeros(0, np.int32), pa.array([], values.type)
+    encoded = pc.dictionary_encode(values, null_encoding="encode")
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def _as_words(values: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray | None:
+    """Texts of up to 8 bytes as the integers with those bytes, which hash several times faster."""
+    if not is_text(values.type) or values.null_count:
+        return None
+    words, values = [], pa.chunked_array(getattr(values, "chunks", [values]))
+    for start in range(0, len(values), _CHUNK_ROWS):
+        part = as_text(values[start : start + _CHUNK_ROWS]).combine_chunks()
+        offsets = np.frombuffer(part.buffers()[1], np.int64)[part.offset :][: len(part) + 1]
+        text, lengths = part.buffers()[2][offsets[0] : offsets[-1]].to_pybytes(), np.diff(offsets)
+        if lengths.max() > 8 or b"\0" in text:
+            return None
+        windows = np.ndarray(len(text) + 1, "<u8", text + bytes(8), strides=1)
+        words.append(windows[offsets[:-1] - offsets[0]] & _FIRST_BYTES[lengths])
+    return pa.chunked_array(words)
+
+
+def is_missing(values: pa.Array) -> Array:
+    missing = pc.is_null(values, nan_is_null=True)
+    if is_text(values.type):
+        missing = pc.or_kleene(missing, pc.equal(values, ""))
+    return missing.to_numpy(zero_copy_only=False)
+
+
+def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[Array, pa.Array]:
+    """The code of each value, and the sorted labels. Null, NaN and "" are `MISSING`."""
+    places, distinct = distinct_values(values)
+    if is_text(distinct.type):
+        distinct = as_text(pc.utf8_trim_whitespace(distinct) if trim else distinct)
+    labels = pc.unique(distinct.filter(~is_missing(distinct))).sort()
+    return recode(distinct, labels)[places], labels
+
+
+def recode(labels: pa.Array, known: pa.Array) -> Array:
+    """The place of each label among `known`, or `MISSING`. Unlike types meet as text."""
+    if labels is known:
+        return np.arange(len(known), dtype=np.int32)
+    if labels.type != known.type:
+        labels, known = as_text(labels), as_text(known)
+    return pc.index_in(labels, value_set=known).fill_null(MISSING).to_numpy()
+
+
+def spell(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
+    """Each row as a list of labels."""
+
+    def spell_part(start: int, end: int) -> pa.Array:
+        part = rows.between(start, end)
+        values = pc.take(labels, pa.array(part.items), boundscheck=False)
+        return pa.LargeListArray.from_arrays(pa.array(part.offsets), values)
+
+    with Job("labelling") as job:
+        return pa.chunked_array(job.ranges(spell_part, rows.n_rows, _CHUNK_ROWS))
+
+
+def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Array, pa.Array]:
+    """The place of each of `own` in a list of `known` followed by those that it lacks."""
+    if pa.types.is_signed_integer(own.type) and pa.types.is_signed_integer(known.type):
+        own, known = own.cast(pa.int64()), known.cast(pa.int64())
+    if own.type != known.type:
+        own, known = (own, own[:0]) if len(known) == 0 else (as_text(own), as_text(known))
+    codes = recode(own, known).copy()
+    unknown = np.flatnonzero(codes == MISSING)
+    codes[unknown] = len(known) + np.arange(len(unknown))
+    return codes, pa.concat_arrays([known, own.take(unknown)])

@@ -1,0 +1,1 @@
+"""Exact itemsets, and the options that all miners with a threshold share."""

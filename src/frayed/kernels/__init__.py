@@ -1,1 +1,0 @@
-"""The only Numba code: arrays in, arrays out. Callers allocate; kernels never do."""

@@ -1,0 +1,93 @@
+"""Long data: one line per order and item."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from frayed.core import labels
+from frayed.core.errors import InputError, counted
+from frayed.core.parallel import Job
+from frayed.core.rows import Array, Rows
+from frayed.layouts import numbers
+from frayed.layouts.coded import Coded
+from frayed.layouts.frame import Column, Columns, Frame, several, trimmed, whole
+
+
+def from_long(
+    frame: Frame, transaction: Columns, item: Column, quantity: Column | None, *, trim: bool = False
+) -> Coded:
+    """Rows come in the order of their first lines."""
+    keys = [frame.place("transaction", name) for name in several(transaction)]
+    item_at = frame.place("item", item)
+    if not keys or item_at in keys:
+        raise InputError("`transaction` must name one or more columns other than that of `item`")
+    key_columns, items = [frame.column(place) for place in keys], frame.column(item_at)
+    notes = []
+    if quantity is not None:
+        place = frame.place("quantity", quantity)
+        places, distinct = labels.distinct_values(frame.column(place))
+        amounts = numbers.parse(distinct).checked(frame.names[place], "a number", "mend that cell")
+        is_bought = ~(amounts <= 0)[places]
+        key_columns, items = [c.filter(is_bought) for c in key_columns], items.filter(is_bought)
+        notes.append(
+            f"left out {counted(frame.n_rows - len(items), 'line')} with a quantity of 0 or less"
+        )
+    names = [str(frame.names[place]) for place in keys]
+    steps = (
+        partial(_number_rows, key_columns, names, trim),
+        partial(labels.encode, items, trim=trim),
+    )
+    with Job("grouping") as job:
+        (row, ids), (codes, item_labels) = job.map(lambda step: step(), steps)
+    rows = Rows.from_pairs(row, codes, len(ids))
+    if keyless := np.count_nonzero(codes[row < 0] >= 0):
+        rows, item_labels = _without_unused(rows, item_labels)
+        notes.append(f"left out {counted(int(keyless), 'line')} with no {' or '.join(names)}")
+    if n_empty := np.count_nonzero(rows.lengths == 0):
+        notes.append(f"kept {counted(int(n_empty), 'row')} with no item")
+    return Coded(rows, item_labels, ids, "; ".join(notes))
+
+
+def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:
+    is_used = np.bincount(rows.items, minlength=len(names)) > 0
+    return rows.rename(np.where(is_used, np.cumsum(is_used) - 1, -1)), names.filter(is_used)
+
+
+def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Array, pa.Array]:
+    """Each line's row, or -1 where a key is missing, and the key of each row."""
+    columns = [whole(c) if pa.types.is_dictionary(c.type) else c for c in columns]
+    is_first = np.zeros(len(columns[0]), bool)
+    is_first[:1] = True
+    for column in columns:
+        if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+            raise InputError(f"`transaction` must hold plain ids, not {column.type}")
+        differs = pc.not_equal(column[1:], column[:-1]).fill_null(True)
+        is_first[1:] |= differs.to_numpy(zero_copy_only=False)
+    # An order's lines mostly stand together, so only the first of each run is looked up.
+    has_runs = 2 * np.count_nonzero(is_first) < len(is_first)
+    first, *others = (column.filter(is_first) if has_runs else column for column in columns)
+    row, keys = _numbered(first, trim)
+    ids = [keys]
+    for column in others:
+        places, keys = _numbered(column, trim)
+        pairs = pa.array(row.astype(np.int64) << 32 | places, mask=np.minimum(row, places) < 0)
+        row, pairs = _numbered(pairs, False)
+        ids = [own.take(pairs.to_numpy() >> 32) for own in ids]
+        ids.append(keys.take(pairs.to_numpy() & 0xFFFFFFFF))
+    if has_runs:
+        row = np.repeat(row, np.diff(np.flatnonzero(is_first), append=len(is_first)))
+    return row, pa.StructArray.from_arrays(ids, names) if others else ids[0]
+
+
+def _numbered(keys: pa.Array, trim: bool) -> tuple[Array, pa.Array]:
+    places, distinct = labels.distinct_values(keys)
+    distinct = whole(distinct)
+    clean = trimmed(distinct) if trim else distinct
+    is_known = ~labels.is_missing(clean)
+    if is_known.all() and clean.equals(distinct):
+        return places, distinct
+    merged = np.full(len(distinct), -1, np.int32)
+    merged[is_known], distinct = labels.distinct_values(clean.filter(is_known))
+    return merged[places], distinct

@@ -1,0 +1,82 @@
+"""Tables: each cell becomes the item `column=value`, and numbers are binned."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from frayed.core import labels
+from frayed.core.errors import InputError, counted
+from frayed.core.options import whole_number
+from frayed.core.rows import Array, Rows
+from frayed.layouts import numbers
+from frayed.layouts.bins import Attributes, Bins
+from frayed.layouts.coded import Coded
+from frayed.layouts.frame import Frame, trimmed
+
+BINS = 4
+
+
+def from_table(
+    frame: Frame, bins: int, missing: Collection[str], *, categories: Collection[str] | None = None
+) -> Coded:
+    """`categories` is given for text from files: any other column may spell numbers."""
+    bins = whole_number("bins", bins, least=2)
+    if not frame.names or len(set(map(str, frame.names))) < len(frame.names):
+        raise InputError("a table needs at least one column, and no two of the same name")
+    cells, names, n_names, n_binned = [], [], 0, 0
+    numeric: dict[str, Array] = {}
+    cuts: dict[str, Bins] = {}
+    for place, name in enumerate(frame.names):
+        column = frame.column(place)
+        places, values = labels.distinct_values(column)
+        texts = labels.as_text(values) if categories is None else trimmed(labels.as_text(values))
+        is_absent = labels.is_missing(values) | labels.is_missing(texts)
+        is_absent |= (
+            labels.recode(texts, labels.as_text(pa.array(map(str, missing), pa.string()))) >= 0
+        )
+        texts = pc.if_else(is_absent, None, texts)
+        amounts: Array | None
+        if categories is None and numbers.is_numeric(column.type):
+            amounts = np.where(is_absent, np.nan, numbers.parse(values).values)
+        else:
+            amounts = None if categories is None or name in categories else _amounts(name, texts)
+        if amounts is not None:
+            numeric[str(name)] = amounts[places]
+            n_binned += len(np.unique(amounts[~np.isnan(amounts)])) > bins
+            counts = np.bincount(places, minlength=len(values))
+            cuts[str(name)] = own_bins = Bins.of(str(name), amounts, counts, bins)
+            codes, own = own_bins.places(amounts), pa.array(own_bins.labels, pa.large_string())
+        else:
+            codes, own = labels.encode(texts)
+            own = pc.utf8_replace_slice(own, 0, 0, f"{name}=")
+        cells.append(np.where(codes < 0, -1, codes + n_names).astype(np.int32)[places])
+        names.append(own)
+        n_names += len(own)
+    codes, item_labels = labels.encode(pa.concat_arrays(names))
+    items = np.append(codes, -1)[np.stack(cells, axis=1).ravel()]
+    rows = Rows.from_pairs(np.repeat(np.arange(frame.n_rows), len(cells)), items, frame.n_rows)
+    notes = [f"binned {counted(n_binned, 'numeric column')}"] * (n_binned > 0)
+    if n_skipped := len(items) - len(rows.items):
+        notes.append(f"skipped {counted(n_skipped, 'missing cell')}")
+    of_item = np.empty(len(item_labels), np.int32)
+    of_item[codes] = np.repeat(np.arange(len(names)), list(map(len, names)))
+    attributes = Attributes(of_item, cuts, numeric)
+    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), attributes)
+
+
+def _amounts(name: object, texts: pa.Array) -> Array | None:
+    """The numbers that a column spells. Codes such as 007 are not numbers."""
+    found = numbers.parse(texts)
+    if found.n_strangers <= 2 and len(texts) > 20:
+        found.checked(name, "a number like the rest", "mend that cell, or list it in `missing`")
+    if found.stranger is not None or pc.match_substring_regex(texts, r"^0\d").true_count:
+        return None
+    if found.is_ambiguous:
+        example = texts.filter(pc.match_substring(texts, ","))[0].as_py()
+        raise InputError(
+            f"in column {name!r}, the comma of {example} may mark thousands or decimals; "
+            "save the numbers with a decimal point and no grouping"
+        )
+    return found.values

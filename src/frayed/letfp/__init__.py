@@ -1,0 +1,1 @@
+"""LET-FP, as published."""

@@ -1,0 +1,67 @@
+"""A table of which rows match which patterns."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.core.labels import spell
+from frayed.core.parallel import Job, limits_threads
+from frayed.matching.membership import MAX_MATCHES, membership, too_many_matches
+from frayed.overlaps.row_pairs import differences
+from frayed.storage.export import to_polars
+from frayed.tables.patterns import Patterns, check_patterns
+from frayed.tables.transactions import Data, as_transactions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def match(
+    patterns: Patterns, data: Data, *, max_missing: int | None = None, threads: int | None = None
+) -> "pl.DataFrame":
+    """A line per row and pattern that match: `row_id`, `pattern`, `score`, `missing`, `extra`.
+
+    `pattern` is a position in `patterns`, and null for a row that matches none. Each miner's own
+    rule decides, so on the mined data a pattern gets `count` lines; `max_missing` puts a plain
+    rule in its place. `score` is the share of the pattern that the row holds (for `let_fp`,
+    its similarity).
+
+    >>> pair = Patterns.from_itemsets([["a", "b"]])
+    >>> match(pair, {"o1": ["a", "b", "c"], "o2": ["a"]}).rows()
+    [('o1', 0, 1.0, [], ['c']), ('o2', None, None, [], ['a'])]
+    """
+    return to_polars(match_table(patterns, data, max_missing=max_missing, threads=threads))
+
+
+@limits_threads
+def match_table(
+    patterns: Patterns, data: Data, *, max_missing: int | None = None, threads: int | None = None
+) -> pa.Table:
+    check_patterns(patterns)
+    tx = as_transactions(data).aligned(patterns)
+    with Job("match") as job:
+        found = membership(job, patterns, tx, max_missing)
+        n_matches = np.bincount(found.rows, minlength=len(tx))
+        if np.dot(n_matches, tx.lengths) > 5 * MAX_MATCHES:
+            raise too_many_matches()
+        # A row without a pattern is set against an empty one, which comes last.
+        rows = np.repeat(np.arange(len(tx)), np.maximum(n_matches, 1))
+        is_alone = (n_matches == 0)[rows]
+        owners = np.full(len(rows), len(patterns))
+        owners[~is_alone] = found.patterns
+        itemsets = found.itemsets.with_empty_row()
+        missing, extra = differences(job, tx.coded(), itemsets, rows, owners)
+    sizes = np.maximum(itemsets.lengths, 1)[owners]
+    scores = (sizes - missing.lengths) / sizes
+    if found.similarities is not None:
+        scores[~is_alone] = found.similarities
+    return pa.table(
+        {
+            "row_id": tx.row_ids.take(rows),
+            "pattern": pa.array(owners, mask=is_alone),
+            "score": pa.array(scores, mask=is_alone),
+            "missing": spell(missing, found.labels),
+            "extra": spell(extra, found.labels),
+        }
+    )

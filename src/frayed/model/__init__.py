@@ -1,1 +1,0 @@
-"""The immutable types that users hold: arrays of item codes, with their labels."""

@@ -1,0 +1,1 @@
+"""How many of a pattern's items a row holds, under each of three indexes."""

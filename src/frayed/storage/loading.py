@@ -1,0 +1,50 @@
+"""Opens what `save` wrote."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from frayed.core.errors import InputError
+from frayed.storage.atomic import FilePath
+from frayed.storage.migrations import from_version_1
+from frayed.storage.restoring import Damaged, restored
+from frayed.tables.result import FORMAT_VERSION, METADATA_KEY
+
+_CURE = "make one with `save`, or with --output FILE.parquet"
+
+
+def is_saved(path: FilePath) -> bool:
+    try:
+        if Path(path).suffix.lower() != ".parquet" or not Path(path).is_file():
+            return False
+        import pyarrow.parquet as pq
+
+        return METADATA_KEY in (pq.read_schema(path).metadata or {})
+    except (pa.ArrowException, OSError):
+        return False
+
+
+def load(path: FilePath) -> Any:
+    """The `Patterns` or `Rules` in a saved file, with the parameters that made them."""
+    import pyarrow.parquet as pq
+
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            table = pq.ParquetFile(file).read()
+        about = json.loads((table.schema.metadata or {})[METADATA_KEY])
+        if about["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{path} was saved by a newer frayed; upgrade to open it")
+        if about["format_version"] == 1:
+            return from_version_1(table, about)
+        return restored(table, about)
+    except Damaged as failure:
+        raise InputError(f"{path} was changed after it was saved: {failure}; {_CURE}") from None
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as failure:
+        raise InputError(f"cannot read {path}: {failure.strerror}; check the path") from None
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError, zlib.error):
+        raise InputError(f"{path} is not a saved result, or is damaged; {_CURE}") from None

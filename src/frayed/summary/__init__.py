@@ -1,0 +1,1 @@
+"""`summarize`: the few whole patterns, with no thresholds."""

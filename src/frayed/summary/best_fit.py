@@ -1,0 +1,182 @@
+"""The k patterns with the best fit: a facility location problem, solved by local search."""
+
+import numpy as np
+
+from frayed.core.limits import Limit, LimitPassed
+from frayed.core.parallel import Job
+from frayed.core.rows import Array, Rows, descending
+from frayed.core.weighted_rows import WeightedRows, distinct
+from frayed.exact.bounded_search import ExactSearch
+from frayed.exact.search import Goal
+from frayed.exact.search_kernels import CLOSED
+from frayed.summary import fit_kernels as kernels
+
+SAMPLE_ENTRIES = 400_000  # candidates compete on a sample this large; items are edited on all
+_ITEMSETS, _COMMONEST_ROWS, _SINGLE_ITEMS = 3000, 1000, 300
+_SHORTLIST = 64
+_SWEEPS = 8
+_EDIT_WORK = 500_000_000  # entries to look at; rows of hundreds of items invite endless small edits
+_NOTHING = 1e-9
+
+
+def best_fit(job: Job, rows: Rows, n_items: int, k: int, known: Rows, seed: int) -> Rows:
+    """At most `k` patterns; fewer if those already fit every row. `known` join the candidates."""
+    rng = np.random.default_rng(seed)
+    size = max(k, rows.n_rows * SAMPLE_ENTRIES // max(1, len(rows.items)))
+    sample = (
+        rows if size >= rows.n_rows else rows.take(np.sort(rng.choice(rows.n_rows, size, False)))
+    )
+    search = _Selection(job, WeightedRows(sample, n_items), [])
+    pool = _candidates(job, sample, search.data, k, known, rng)
+    job.stage, job.done = "choosing", 0
+    search.fill(pool, k)
+    search.edit()
+    for sweep in range(_SWEEPS):
+        job.done = (sweep + 1) / (_SWEEPS + 1)
+        if not search.exchange(pool):
+            break
+    if sample is not rows:
+        search = _Selection(job, WeightedRows(rows, n_items), search.chosen)
+        search.edit()
+    if len(search.chosen) < k:
+        search.fill(search.data.rows.take(np.argsort(search.best)[: 4 * k]), k)
+    return search.patterns
+
+
+def _candidates(
+    job: Job, rows: Rows, data: WeightedRows, k: int, known: Rows, rng: np.random.Generator
+) -> Rows:
+    nothing = np.zeros(0, np.int64)
+    search = ExactSearch.of(job, rows, data.n_items, nothing, nothing)
+    singles = descending(search.item_counts)[: _SINGLE_ITEMS + k]
+    shuffled = rng.permutation(data.n_rows)
+    commonest = shuffled[descending(data.weights[shuffled].astype(np.int64))]
+    parts = [known, Rows.from_lengths(np.ones(len(singles), int), singles)]
+    parts.append(data.rows.take(commonest[: _COMMONEST_ROWS + 2 * k]))
+    try:
+        itemsets, counts = search.top(
+            Goal(CLOSED, 2, Limit.of(100 * _ITEMSETS), min_length=2), 5 * _ITEMSETS
+        )
+        parts.append(itemsets.take(descending(counts * itemsets.lengths**2)[:_ITEMSETS]))
+    except LimitPassed:
+        pass  # so many ties mean that no itemset is a better start than a row
+    return distinct(Rows.stack(parts), data.n_items)
+
+
+class _Selection:
+    def __init__(self, job: Job, data: WeightedRows, chosen: list[Array]) -> None:
+        self.job, self.data, self.lengths = job, data, data.rows.lengths
+        self.weights, self.columns = data.weights.astype(float), data.columns
+        self.chosen = chosen
+        self._edits_left = _EDIT_WORK // max(1, len(data.rows.items))
+        self._rank()
+
+    @property
+    def patterns(self) -> Rows:
+        items = np.concatenate([np.zeros(0, np.uint32), *self.chosen])
+        return Rows.from_lengths(np.array([len(pattern) for pattern in self.chosen], int), items)
+
+    @property
+    def total(self) -> float:
+        return float(np.sum(self.weights * self.best))
+
+    def fill(self, pool: Rows, k: int) -> None:
+        """Adds the best candidate until there are `k`. Gains only fall, so most need no recount."""
+        bounds, _ = self._gains(pool)
+        while len(self.chosen) < k and bounds.max(initial=0) > _NOTHING:
+            leaders = np.argsort(-bounds, kind="stable")[:_SHORTLIST]
+            bounds[leaders], _ = self._gains(pool.take(leaders))
+            if (winner := int(np.argmax(bounds))) in leaders and bounds[winner] > _NOTHING:
+                self.chosen.append(pool.row(winner))
+                self._admit(len(self.chosen) - 1)
+
+    def exchange(self, pool: Rows) -> bool:
+        """Tries the most promising exchanges, each with its edits, and says if any helped."""
+        start = self.total
+        for candidate in np.argsort(-self._gains(pool)[1].max(axis=1), kind="stable")[:_SHORTLIST]:
+            place = int(np.argmax(self._gains(pool.between(candidate, candidate + 1))[1]))
+            pattern, total = self._edited(pool.row(candidate), place)
+            if total > self.total + _NOTHING:
+                self._replace(place, pattern)
+        self.edit()
+        return self.total > start + _NOTHING
+
+    def edit(self) -> None:
+        start = -1.0
+        while self.total > start + _NOTHING:
+            start = self.total
+            for place in range(len(self.chosen)):
+                pattern, total = self._edited(self.chosen[place], place)
+                if total > self.total + _NOTHING:
+                    self._replace(place, pattern)
+
+    def _edited(self, pattern: Array, place: int) -> tuple[Array, float]:
+        """The pattern after every helpful add, drop and swap of an item, and the total with it."""
+        others = np.where(self.owners == place, self.second, self.best)
+        total = float(np.sum(self.weights * np.maximum(others, self._scores(pattern))))
+        while self._edits_left > 0:
+            self._edits_left -= 1
+            longer = self._step(pattern, 1, others)
+            options = [longer, self._step(pattern, -1, others), self._step(longer[0], -1, others)]
+            edited, edited_total = max(options, key=lambda option: option[1])
+            if edited_total <= total * (1 + _NOTHING):
+                break
+            pattern, total = edited, edited_total
+        return pattern, total
+
+    def _step(self, pattern: Array, step: int, others: Array) -> tuple[Array, float]:
+        if not 1 <= len(pattern) + step <= self.data.n_items:
+            return pattern, -1.0
+        gains = np.zeros(self.data.n_items)
+        total = kernels.edit_gains(
+            self.data.rows, self.weights, self._shared(pattern), len(pattern), step, others, gains
+        )
+        if step > 0:
+            gains[pattern] = -np.inf
+        item = np.argmax(gains) if step > 0 else pattern[np.argmax(gains[pattern])]
+        return np.setxor1d(pattern, np.array([item], np.uint32), True), total + gains[item]
+
+    def _gains(self, candidates: Rows) -> tuple[Array, Array]:
+        """What each candidate adds, and what it adds in place of each chosen pattern."""
+        gains = np.zeros(candidates.n_rows)
+        regained = np.zeros((candidates.n_rows, max(1, len(self.chosen))))
+
+        def count(start: int, end: int) -> None:
+            kernels.exchange_gains(
+                self.columns, self.lengths, self.weights, candidates.between(start, end),
+                self.best, self.second, self.owners, *self._work(), gains[start:end],
+                regained[start:end],
+            )  # fmt: skip
+
+        self.job.ranges(count, candidates.n_rows, _SHORTLIST // 2)
+        losses = np.bincount(
+            self.owners, self.weights * (self.best - self.second), regained.shape[1]
+        )
+        return gains, gains[:, None] + regained - losses
+
+    def _work(self) -> tuple[Array, Array]:
+        return np.zeros(self.data.n_rows, np.uint32), np.empty(self.data.n_rows + 1, np.uint32)
+
+    def _shared(self, pattern: Array) -> Array:
+        shared, touched = self._work()
+        kernels.count_shared(self.columns, pattern, shared, touched)
+        return shared
+
+    def _scores(self, pattern: Array) -> Array:
+        return self._shared(pattern) / np.maximum(self.lengths, len(pattern))
+
+    def _replace(self, place: int, pattern: Array) -> None:
+        self.chosen[place] = pattern
+        self._rank()
+
+    def _rank(self) -> None:
+        self.best, self.second = np.zeros(self.data.n_rows), np.zeros(self.data.n_rows)
+        self.owners = np.zeros(self.data.n_rows, np.int64)
+        for place in range(len(self.chosen)):
+            self._admit(place)
+
+    def _admit(self, place: int) -> None:
+        scores = self._scores(self.chosen[place])
+        np.maximum(self.second, np.minimum(scores, self.best), out=self.second)
+        self.owners[scores > self.best] = place
+        np.maximum(self.best, scores, out=self.best)

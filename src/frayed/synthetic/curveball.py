@@ -1,0 +1,26 @@
+"""Curveball trades (Strona et al., 2014), which mix rows but keep every margin."""
+
+from frayed.core.compiler import kernel
+from frayed.core.rows import Array
+
+
+@kernel
+def trade_items(
+    offsets: Array, items: Array, order: Array, draws: Array, marks: Array, places: Array
+) -> None:
+    """Each two neighbours in `order` deal out anew the items that only one of them holds."""
+    for pair in range(len(order) // 2):
+        both = order[2 * pair : 2 * pair + 2]
+        for row in both:
+            for at in range(offsets[row], offsets[row + 1]):
+                marks[items[at]] += 1
+        n_places = 0
+        for row in both:
+            for at in range(offsets[row], offsets[row + 1]):
+                places[n_places] = at
+                n_places += marks[items[at]] == 1
+                marks[items[at]] = 0
+        for last in range(1, n_places):
+            here = places[last]
+            there = places[int(draws[here] * (last + 1))]
+            items[here], items[there] = items[there], items[here]

@@ -1,0 +1,127 @@
+"""The ways to look at, slice and export an array-backed result."""
+
+import copyreg
+import functools
+import operator
+from abc import ABC, abstractmethod
+from collections import namedtuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Self
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.core.errors import InputError, missing_extra
+from frayed.core.rows import Array
+from frayed.storage import export
+from frayed.storage.atomic import FilePath, replacing
+from frayed.tables import display
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+PART_ROWS = 1 << 18
+
+
+@functools.cache
+def _row_type(fields: tuple[str, ...]) -> Any:
+    kind = namedtuple("Row", fields)  # type: ignore[misc]
+    # Pickle cannot find this class by its name.
+    copyreg.pickle(kind, lambda row: (_row, (fields, tuple(row))))
+    return kind
+
+
+def _row(fields: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    return _row_type(fields)._make(values)
+
+
+class Table(ABC):
+    _hidden: ClassVar[tuple[str, ...]] = ()  # columns too bulky for a terminal
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def _select(self, chosen: Array | slice) -> Self:
+        """The rows at some positions, or in a slice that has a start, a stop and no step."""
+
+    @abstractmethod
+    def to_arrow(self) -> pa.Table: ...
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """One line that says what this is."""
+
+    def to_polars(self) -> "pl.DataFrame":
+        return export.to_polars(self.to_arrow())
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A pandas frame, whose list columns hold Python lists."""
+        try:
+            import pandas as pd
+        except ImportError:
+            raise missing_extra("to_pandas", "pandas") from None
+        table = self.to_arrow()
+        frame: pd.DataFrame = table.to_pandas()
+        for field in table.schema:
+            if pa.types.is_large_list(field.type):
+                frame[field.name] = frame[field.name].map(np.ndarray.tolist)
+        return frame
+
+    def head(self, n: int = display.SHOWN_ROWS) -> Self:
+        return self.take(slice(n))
+
+    def take(self, chosen: Any) -> Self:
+        """The rows that a slice, a list of positions or a mask of booleans picks."""
+        if isinstance(chosen, slice):
+            start, stop, step = chosen.indices(len(self))
+            if step == 1:
+                return self._select(slice(start, max(start, stop)))
+        elif len(chosen := np.asarray(chosen)) == 0:
+            return self._select(slice(0, 0))
+        try:
+            return self._select(np.arange(len(self))[chosen])
+        except IndexError:
+            raise InputError(
+                f"pick rows by positions below {len(self):,} or by {len(self):,} booleans"
+            ) from None
+
+    def __getitem__(self, index: Any) -> Any:
+        """One row by its position, one column by its name, or else `take`."""
+        if isinstance(index, str):
+            return self.to_polars()[index]
+        if isinstance(index, slice) or np.ndim(index):
+            return self.take(index)
+        position = range(len(self))[operator.index(index)]
+        return next(iter(self.take(slice(position, position + 1))))
+
+    def parts(self, size: int = PART_ROWS) -> Iterator[Self]:
+        for start in range(0, max(1, len(self)), size):
+            yield self.take(slice(start, start + size))
+
+    def __iter__(self) -> Iterator[Any]:
+        """Named tuples with a field per column."""
+        for part in self.parts(1 << 14):
+            columns = part.to_arrow().to_pydict()
+            yield from map(_row_type(tuple(columns))._make, zip(*columns.values(), strict=True))
+
+    def export(self, path: FilePath) -> None:
+        """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
+        form = export.format_of(path)
+        with replacing(path) as file:
+            self.write(file, form)
+
+    def write(self, file: BinaryIO, form: str) -> None:
+        export.write_tables((part.to_arrow() for part in self.parts()), file, form)
+
+    def preview(self, n: int = display.SHOWN_ROWS) -> pa.Table:
+        table = self.head(n).to_arrow()
+        return table.select([name for name in table.column_names if name not in self._hidden])
+
+    def __repr__(self) -> str:
+        return display.as_text(self.title, self.preview(), len(self))
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self.title, self.preview(), len(self))

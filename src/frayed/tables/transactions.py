@@ -1,0 +1,262 @@
+"""The data that every miner takes."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any, BinaryIO, Protocol, Self
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.core.errors import InputError, counted, missing_extra
+from frayed.core.labels import is_text, recode, spell
+from frayed.core.rows import Array, Rows
+from frayed.layouts import baskets as basket_layout
+from frayed.layouts import long, onehot, table
+from frayed.layouts.bins import Attributes, Bins, rebinned
+from frayed.layouts.frame import (
+    Column,
+    Columns,
+    as_column,
+    as_frame,
+    is_frame,
+    is_from,
+    several,
+    whole,
+)
+from frayed.layouts.guess import from_memory
+from frayed.storage.spmf import write_spmf
+from frayed.tables.itemset_table import ItemsetTable
+from frayed.tables.table import Table
+
+
+class Mined(Protocol):
+    """Anything that was made from data, and may meet other data."""
+
+    @property
+    def labels(self) -> pa.Array: ...
+
+    @property
+    def bins(self) -> Mapping[str, Bins]: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Transactions(ItemsetTable):
+    """Rows of items. Make them with `frayed.read` or a `from_` method.
+
+    >>> tx = Transactions.from_baskets([["milk", "bread"], ["milk"], []])
+    >>> len(tx), tx.n_items
+    (3, 2)
+    >>> list(tx)
+    [['bread', 'milk'], ['milk'], []]
+    """
+
+    _rows: Rows
+    labels: pa.Array  # sorted
+    _row_ids: pa.Array | None = None
+    _how: str = ""  # the data were read, and what was left out
+    attributes: Attributes | None = None  # of a table
+    _path: str = ""
+
+    @staticmethod
+    def from_baskets(
+        baskets: Any,
+        *,
+        item: Column | None = None,
+        id_column: Column | None = None,
+        row_ids: Iterable[Any] | None = None,
+    ) -> "Transactions":
+        """From lists of items, a dict of them, a list column, or a frame of padded rows.
+
+        Repeats count once; None, NaN and "" are skipped. `item` names a frame's list column.
+        """
+        return Transactions(*basket_layout.from_any(baskets, item, id_column))._with_ids(row_ids)
+
+    @staticmethod
+    def from_long(
+        frame: Any, *, transaction: Columns, item: Column, quantity: Column | None = None
+    ) -> "Transactions":
+        """From a line per order and item. Lines with a `quantity` of 0 or less are left out.
+
+        >>> lines = {"order": [7, 7, 8], "product": ["tea", "jam", "tea"]}
+        >>> list(Transactions.from_long(lines, transaction="order", item="product"))
+        [['jam', 'tea'], ['tea']]
+        """
+        if is_from(frame, "pandas") and is_frame(frame):
+            levels = [n for n in frame.index.names if n is not None and n not in frame.columns]
+            frame = frame.reset_index(levels) if levels else frame
+        return Transactions(*long.from_long(as_frame(frame), transaction, item, quantity))
+
+    @staticmethod
+    def from_onehot(
+        data: Any,
+        *,
+        id_column: Column | None = None,
+        ignore: Columns = None,
+        labels: Sequence[Any] | None = None,
+        row_ids: Iterable[Any] | None = None,
+    ) -> "Transactions":
+        """From a frame or matrix, dense or sparse, whose cells above zero are the items.
+
+        `labels` names a matrix's columns.
+
+        >>> list(Transactions.from_onehot({"tea": [2, 0], "jam": [True, True]}))
+        [['jam', 'tea'], ['jam']]
+        """
+        has_names = is_frame(data) or isinstance(data, Mapping)
+        if (labels is not None) if has_names else (id_column, ignore) != (None, None):
+            raise InputError("`labels` is for a matrix, and `id_column` and `ignore` for a frame")
+        if has_names:
+            frame = as_frame(data)
+            if id_column is None:
+                id_column = onehot.named_id(frame.without(None, ignore))
+            coded = onehot.from_columns(frame.without(id_column, ignore))
+        else:
+            coded = onehot.from_matrix(data, labels)
+        return Transactions(*coded)._with_ids(row_ids)
+
+    @staticmethod
+    def from_table(
+        frame: Any,
+        *,
+        id_column: Column | None = None,
+        ignore: Columns = None,
+        bins: int = table.BINS,
+        missing: str | Sequence[str] = "?",
+    ) -> "Transactions":
+        """From a table, whose cells become `column=value`. Numbers go into `bins` equal groups.
+
+        >>> people = {"age": [20, 30, 40, 50], "job": ["cook", None, "cook", "vet"]}
+        >>> list(Transactions.from_table(people, bins=2))[:3]
+        [['age=20..30', 'job=cook'], ['age=20..30'], ['age=40..50', 'job=cook']]
+        """
+        columns = as_frame(frame).without(id_column, ignore)
+        return Transactions(*table.from_table(columns, bins, several(missing)))
+
+    def _with_ids(self, row_ids: Iterable[Any] | None) -> Self:
+        if row_ids is None:
+            return self
+        ids = whole(as_column(row_ids))
+        if len(ids) != len(self):
+            raise InputError(f"`row_ids` has {len(ids):,} values for {len(self):,} rows")
+        return replace(self, _row_ids=ids)
+
+    def __len__(self) -> int:
+        return self._rows.n_rows
+
+    @property
+    def n_items(self) -> int:
+        return len(self.labels)
+
+    @property
+    def n_entries(self) -> int:
+        return len(self._rows.items)
+
+    @property
+    def row_ids(self) -> pa.Array:
+        """The user's own ids, or else the rows' positions."""
+        return pa.array(np.arange(len(self))) if self._row_ids is None else self._row_ids
+
+    @property
+    def lengths(self) -> Array:
+        return self._rows.lengths
+
+    @property
+    def item_counts(self) -> Array:
+        """The number of rows that hold each label."""
+        return np.bincount(self._rows.items, minlength=self.n_items)
+
+    def coded(self, labels: pa.Array | None = None) -> Rows:
+        """The rows as the engine takes them; under other labels, without the unknown items."""
+        return self._rows if labels is None else self._rows.rename(recode(self.labels, labels))
+
+    @property
+    def source(self) -> str:
+        """Where the data came from, how they were read, and what was left out."""
+        return f"{self._path} as {self._how}" if self._path else self._how
+
+    def without_folder(self) -> Self:
+        """The same data with only their file's name in `source`, to show to other people."""
+        return replace(self, _path=PurePath(self._path).name)
+
+    @property
+    def bins(self) -> Mapping[str, Bins]:
+        """For each numeric column of a table, its bins' labels and cut points."""
+        return {} if self.attributes is None else self.attributes.bins
+
+    def aligned(self, mined: "Mined") -> Self:
+        """Ready to meet what was mined from other data: numbers go into those data's bins."""
+        tx, known = self, mined.labels
+        if self.attributes is not None and mined.bins and mined.bins != self.bins:
+            rows, labels, attributes = rebinned(
+                self._rows, self.labels, self.attributes, mined.bins
+            )
+            tx = replace(self, _rows=rows, labels=labels, attributes=attributes._replace(bins={}))
+        is_telling = tx.n_items >= (10 if is_text(known.type) == is_text(tx.labels.type) else 1)
+        if is_telling and len(known) and np.all(recode(known, tx.labels) < 0):
+            warnings.warn(
+                f"no item of these rows (such as {tx.labels[0].as_py()!r}) is in the mined data "
+                f"(such as {known[0].as_py()!r}); are both read the same way?",
+                stacklevel=3,
+            )
+        return tx
+
+    def with_rows(self, rows: Rows) -> Self:
+        """Other rows under the same labels and row ids."""
+        return replace(self, _rows=rows, _how="", attributes=None, _path="")
+
+    def to_sparse(self) -> Any:
+        """A SciPy CSR matrix of booleans, with a column per label."""
+        try:
+            from scipy.sparse import csr_matrix
+        except ImportError:
+            raise missing_extra("to_sparse", "sklearn") from None
+        offsets, items = self._rows
+        arrays = np.ones(len(items), bool), items.astype(np.int32), offsets.astype(np.int32)
+        return csr_matrix(arrays, shape=(len(self), self.n_items))
+
+    def to_arrow(self) -> pa.Table:
+        return pa.table({"row_id": self.row_ids, "items": spell(self._rows, self.labels)})
+
+    def write(self, file: BinaryIO, form: str) -> None:
+        if form != "spmf":
+            super().write(file, form)
+        elif np.any(self.lengths == 0):
+            raise InputError(
+                "SPMF text cannot hold these data's empty rows; write .parquet or .csv"
+            )
+        else:
+            write_spmf(file, self.labels, ([part._rows] for part in self.parts()))
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        for part in self.parts(1 << 14):
+            yield from spell(part._rows, self.labels).to_pylist()
+
+    def _select(self, chosen: Array | slice) -> Self:
+        if self._row_ids is None:
+            is_slice = isinstance(chosen, slice)
+            ids = pa.array(np.arange(chosen.start, chosen.stop) if is_slice else chosen)  # type: ignore[union-attr]
+        else:
+            ids = self._row_ids[chosen] if isinstance(chosen, slice) else self._row_ids.take(chosen)
+        attributes = self.attributes and self.attributes.take(chosen)
+        return replace(self, _rows=self._rows.take(chosen), _row_ids=ids, attributes=attributes)
+
+    def _itemsets(self) -> list[Rows]:
+        return [self._rows]
+
+    @property
+    def title(self) -> str:
+        size = f"{counted(len(self), 'row')}, {counted(self.n_items, 'item')}"
+        return f"{self.source}: {size}" if self.source else size
+
+
+Data = Transactions | Iterable[Iterable[Any]]
+
+
+def as_transactions(data: Data) -> Transactions:
+    if isinstance(data, Table) and not isinstance(data, Transactions):
+        raise InputError(
+            f"expected data, and got a result ({data.title}); check the arguments' order"
+        )
+    return data if isinstance(data, Transactions) else Transactions(*from_memory(data))

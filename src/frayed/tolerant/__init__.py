@@ -1,0 +1,1 @@
+"""Itemsets that rows hold nearly whole, counted on a lattice."""

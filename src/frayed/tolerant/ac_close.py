@@ -1,0 +1,128 @@
+"""Approximate closed itemsets from core patterns."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.core.errors import TooManyPatterns, check_choice
+from frayed.core.limits import MAX_PATTERNS, LimitPassed
+from frayed.core.options import minimum_count, share
+from frayed.core.parallel import Job, limits_threads
+from frayed.core.rows import Array
+from frayed.core.weighted_rows import count_items
+from frayed.exact import advice
+from frayed.exact.scope import KINDS, Scope, minable
+from frayed.exact.search import Goal, rank_items
+from frayed.tables.patterns import Patterns
+from frayed.tables.result import plain_parameters
+from frayed.tables.transactions import Data
+from frayed.tolerant.lattice import Lattice, Tolerance, tree_goal
+from frayed.tolerant.results import error_rule, hint_for, tolerant_patterns
+
+
+@limits_threads
+def ac_close(
+    data: Data,
+    *,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    row_error: float = 0.2,
+    column_error: float = 0.2,
+    core_factor: float = 0.5,
+    kind: str = "closed",
+    keep_exact: bool = True,
+    min_length: int = 1,
+    max_length: int | None = None,
+    contains: Any = None,
+    exclude: Any = None,
+    max_patterns: int = MAX_PATTERNS,
+    threads: int | None = None,
+) -> Patterns:
+    """The itemsets that enough rows hold nearly whole (Cheng, Yu and Han, Definitions 1-3).
+
+    A row counts if it lacks at most a share `row_error` of the items, provided that no item is
+    missing from more than a share `column_error` of the counted rows. At least `core_factor`
+    times the threshold must hold the itemset whole. `keep_exact=False` tries only the widest
+    row error, as the paper's Algorithm 1 does. The other options are those of `frequent`.
+
+    >>> baskets = [["a", "b", "c"], ["a", "b", "c"], ["a", "b"], ["b", "c"], ["a", "c"]]
+    >>> found = ac_close(baskets, min_count=4, row_error=1 / 3)
+    >>> [(p.items, p.count, p.exact_count) for p in found]
+    [(['a', 'b', 'c'], 5, 2)]
+    """
+    tx = minable(data)
+    scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
+    plan = CorePlan.of(
+        len(tx), scope, min_support, min_count, row_error, column_error, core_factor, kind,
+        keep_exact,
+    )  # fmt: skip
+    with Job("ac_close") as job:
+        item_counts = count_items(job, tx.coded(), tx.n_items)
+        try:
+            cores = Lattice.mine(job, tx.coded(), item_counts, plan.rank(item_counts), plan.goal)
+        except LimitPassed:
+            raise plan.too_many(tx.lengths) from None
+        found = replace(plan.finish(job, cores, tx.labels), bins=tx.bins)
+        return found if len(found) else replace(found, hint=hint_for(job, tx, scope))
+
+
+@dataclass(frozen=True)
+class CorePlan:
+    """All of AC-Close but the mining of its cores, which a cluster can do too."""
+
+    rule: Tolerance
+    core_count: int
+    scope: Scope
+    parameters: dict[str, Any]
+
+    @staticmethod
+    def of(
+        n_rows: int,
+        scope: Scope,
+        min_support: float | None,
+        min_count: int | None,
+        row_error: float,
+        column_error: float,
+        core_factor: float,
+        kind: str,
+        keep_exact: bool,
+    ) -> "CorePlan":
+        check_choice("kind", kind, KINDS)
+        count = minimum_count(n_rows, min_support, min_count)
+        core_count = max(1, math.ceil(share("core_factor", core_factor, zero=False) * count))
+        parameters = plain_parameters(
+            min_support=min_support,
+            min_count=count,
+            row_error=row_error,
+            column_error=column_error,
+            core_factor=core_factor,
+            kind=kind,
+            keep_exact=keep_exact,
+        )
+        rule = error_rule(count, row_error, column_error, keep_exact)
+        return CorePlan(rule, core_count, scope, parameters)
+
+    @property
+    def goal(self) -> Goal:
+        return tree_goal(self.core_count, self.scope.max_length, self.scope.limit)
+
+    def rank(self, item_counts: Array) -> Array:
+        """The items that can be in a result, commonest first."""
+        least = max(self.core_count, self.rule.least_item_count)
+        ranked = rank_items(self.scope.usable(item_counts), least)
+        return ranked if np.isin(self.scope.required, ranked).all() else ranked[:0]
+
+    def finish(self, job: Job, cores: Lattice, labels: pa.Array) -> Patterns:
+        job.stage = "counting"
+        levels = cores.count_levels(job, self.rule)
+        return tolerant_patterns(
+            job, cores, levels, self.scope, labels, "ac_close", self.parameters
+        )
+
+    def too_many(self, lengths: Array) -> TooManyPatterns:
+        cures = ["raise `core_factor`"] if self.core_count < self.rule.min_count else []
+        cures.append('use frequent with `kind` "closed"')
+        return advice.too_many(self.scope, self.rule.min_count, lengths, *cures)

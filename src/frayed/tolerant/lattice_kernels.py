@@ -1,0 +1,141 @@
+"""The lattice of a downward-closed family of itemsets, and tolerant counts on it.
+
+The family is a prefix tree stored level by level. Node 0 is the empty set. A node's children
+are neighbours, in rising item order, and their items are below its own. `links[x, i]` is the
+node for `x` without its `i`-th item, counted from the root.
+"""
+
+from frayed.core.compiler import kernel, signed
+from frayed.core.row_table import first_not_below
+from frayed.core.rows import Array
+
+ABSENT = 0xFFFFFFFF
+# Places in `rule`.
+MIN_COUNT, MISSING_ABOVE, MISSING_BELOW, MIN_ITEM_COUNT, KEEP_EXACT = range(5)
+
+
+@kernel
+def arrange_levels(
+    records: Array, cursors: Array, parents: Array, items: Array, counts: Array, children: Array
+) -> None:
+    """Turns preorder (length, item, count) records into levels that start at `cursors`."""
+    for at in range(0, len(records), 3):
+        length = signed(records[at])
+        node = cursors[length]
+        cursors[length] += 1
+        parents[node] = cursors[length - 1] - 1
+        items[node], counts[node] = records[at + 1], records[at + 2]
+        children[node] = cursors[length + 1]
+
+
+@kernel
+def link_level(
+    parents: Array,
+    new_items: Array,
+    items: Array,
+    children: Array,
+    parent_level_at: int,
+    parent_links: Array,
+    links: Array,
+) -> None:
+    """Links each of some neighbouring nodes to its subsets, or marks those as absent.
+
+    The subset without an earlier item is a child of the parent's subset without that item.
+    """
+    last = links.shape[1] - 1
+    first = 0
+    while first < len(parents):
+        parent = signed(parents[first])
+        end = first
+        while end < len(parents) and parents[end] == parent:
+            links[end, last] = parent
+            end += 1
+        for place in range(last):
+            uncle = signed(parent_links[parent - parent_level_at, place])
+            cousin, cousins_end = signed(children[uncle]), signed(children[uncle + 1])
+            for node in range(first, end):
+                item = new_items[node]
+                if cousin < cousins_end and items[cousin] < item:
+                    cousin = first_not_below(items, cousin + 1, cousins_end, item)
+                if cousin < cousins_end and items[cousin] == item:
+                    links[node, place] = cousin
+                    cousin += 1
+                else:
+                    links[node, place] = ABSENT
+        first = end
+
+
+@kernel
+def count_tolerantly(
+    exact: Array,
+    links: Array,
+    subset_level_at: int,
+    subset_within: Array,
+    allowed: int,
+    rule: Array,
+    lacking: Array,
+    within: Array,
+    counts: Array,
+    misses: Array,
+) -> None:
+    """Derives `within[x, d]`, the rows that lack at most `d` items, from the subsets' values.
+
+    A node's count is that of the largest `d <= allowed` that passes the column rule, and zero
+    if none does or the count is too low. `misses` gets that `d`.
+    """
+    size = links.shape[1]
+    for node in range(len(exact)):
+        rows = signed(exact[node])
+        within[node, 0] = rows
+        passes = rows >= rule[MIN_ITEM_COUNT] and (rule[KEEP_EXACT] or allowed == 0)
+        count, most_missed = rows * passes, 0
+        for place in range(size):
+            lacking[place] = 0
+        for missed in range(1, within.shape[1]):
+            added = worst = 0
+            for place in range(size):
+                subset = signed(links[node, place]) - subset_level_at
+                step = signed(subset_within[subset, missed - 1]) - rows
+                added += step
+                lacking[place] += step
+                worst = max(worst, lacking[place])
+            rows += signed(added / missed)  # exact, and quicker than integer division
+            within[node, missed] = rows
+            if (
+                (missed == allowed or (missed < allowed and rule[KEEP_EXACT]))
+                and worst * rule[MISSING_BELOW] <= rows * rule[MISSING_ABOVE]
+                and rows - worst >= rule[MIN_ITEM_COUNT]
+            ):
+                count, most_missed = rows, missed
+        counts[node] = count if count >= rule[MIN_COUNT] else 0
+        misses[node] = most_missed
+
+
+@kernel
+def pass_best_down(
+    counts: Array, best: Array, links: Array, subset_level_at: int, subset_best: Array
+) -> None:
+    """Gives each subset the highest count among its proper supersets."""
+    for node in range(len(counts)):
+        count = max(counts[node], best[node])
+        if count:
+            for place in range(links.shape[1]):
+                subset = signed(links[node, place]) - subset_level_at
+                subset_best[subset] = max(subset_best[subset], count)
+
+
+@kernel
+def spell_nodes(
+    nodes: Array, parents: Array, items: Array, codes: Array, offsets: Array, spelled: Array
+) -> None:
+    """Writes each node's item codes, in rising order, at its offset."""
+    for index in range(len(nodes)):
+        target = spelled[offsets[index] : offsets[index + 1]]
+        node = signed(nodes[index])
+        for size in range(len(target)):
+            code, at = codes[items[node]], size
+            while at and target[at - 1] > code:
+                target[at] = target[at - 1]
+                at -= 1
+            target[at] = code
+            node = signed(parents[node])
