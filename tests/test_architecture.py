@@ -1,4 +1,6 @@
 import ast
+import graphlib
+import re
 import shutil
 from pathlib import Path
 
@@ -7,29 +9,44 @@ from support import ROOT, run_python
 import frayed
 
 PACKAGE = Path(frayed.__file__).parent
-LAYERS = [
-    *("errors", "limits", "thresholds", "progress", "parallel", "rows", "labels"),
-    *("kernels", "engine", "tables", "convert", "model", "io", "mine", "evaluate"),
-    *("associate", "synthetic", "sklearn", "plot", "reporting", "spark", "cli"),
-]
-UPWARD = {("model", "reporting")}  # the `report` method, imported when it is called
+PAGE = (ROOT / "docs" / "architecture.md").read_text()
+LAYERS = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", PAGE, re.MULTILINE)
+BACKWARD = set(re.findall(r"^\| `([\w/]+)\.py` \| `([\w/]+)\.py` \|", PAGE, re.MULTILINE))
+MODULES = {path.relative_to(PACKAGE).as_posix()[:-3]: path for path in PACKAGE.glob("**/*.py")}
 
 
 def imported(path):
+    """Every name that a file imports, also inside a function or by naming it in a text."""
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.Constant) and re.fullmatch(r"frayed[\w.]+", str(node.value)):
+            yield node.value.split(".")
 
 
-def test_imports_point_one_way_and_only_kernels_use_numba():
-    for path in PACKAGE.glob("**/*.py"):
-        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for package, layer, *_ in ([*name, ""] for name in imported(path)):
-            assert package != "numba" or own == "kernels", path
-            if package == "frayed" and layer in LAYERS and not own.startswith("__"):
-                assert LAYERS.index(layer) <= LAYERS.index(own) or (own, layer) in UPWARD, path
+def modules_used_by(module):
+    names = (name[1:] for name in imported(MODULES[module]) if name[0] == "frayed")
+    used = {"/".join(name[:end]) for name in names for end in (None, -1)} & set(MODULES)
+    return {other for other in used if (module, other) not in BACKWARD}
+
+
+def test_imports_point_one_way_but_where_the_page_says_otherwise():
+    for module in (name for name in MODULES if not name.startswith("__")):
+        for other in modules_used_by(module):
+            layers = [LAYERS.index(name.partition("/")[0]) for name in (other, module)]
+            assert layers == sorted(layers), f"{module} imports {other}"
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: modules_used_by(module) for module in MODULES}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_only_the_compiler_knows_numba():
+    users = {name for name, path in MODULES.items() if any(n[0] == "numba" for n in imported(path))}
+    assert users == {"core/compiler", "core/intrinsics", "core/kernel_cache"}
 
 
 def test_oracles_do_not_import_frayed():
@@ -37,29 +54,22 @@ def test_oracles_do_not_import_frayed():
         assert "frayed" not in {name[0] for name in imported(path)}
 
 
-CALL_A_KERNEL = """
-import numpy as np
-from frayed.kernels.caller import call
-print(call(np.zeros(1)))
-"""
-
-
 def test_a_cached_kernel_sees_an_edit_to_its_callee(tmp_path):
-    kernels = shutil.copytree(PACKAGE, tmp_path / "frayed") / "kernels"
-    start = "from frayed.kernels.compiler import helper, kernel\n"
-    (kernels / "caller.py").write_text(
-        f"{start}from frayed.kernels.callee import value\n@kernel\ndef call(a): return value()\n"
+    package = shutil.copytree(PACKAGE, tmp_path / "frayed")
+    start = "from frayed.core.compiler import helper, kernel\n"
+    (package / "exact" / "caller.py").write_text(
+        f"{start}from frayed.core import callee\n@kernel\ndef call(): return callee.value()\n"
     )
+    code = "from frayed.exact.caller import call; print(call())"
     for value in (1, 22):
-        (kernels / "callee.py").write_text(f"{start}@helper\ndef value(): return {value}\n")
-        run = run_python("-c", CALL_A_KERNEL, cwd=tmp_path, env={"NUMBA_CACHE_DIR": str(tmp_path)})
+        (package / "core" / "callee.py").write_text(f"{start}@helper\ndef value(): return {value}")
+        run = run_python("-c", code, cwd=tmp_path, env={"NUMBA_CACHE_DIR": str(tmp_path)})
         assert int(run.stdout) == value
     assert len(list(tmp_path.glob("**/*.nbi"))) == 2
 
 
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
-    code = "from frayed.engine.weighted import *\n"
-    code += "print(count_items(Job(''), Rows(None, np.ones(2, int)), 2))"
+    code = "import frayed; print(frayed.synthetic.shuffled([[1, 2], [3]]).lengths)"
     run = run_python("-c", code, env={"NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache")})
-    assert run.stdout.strip() == b"[0 2]"
+    assert run.stdout.strip() == b"[2 1]"

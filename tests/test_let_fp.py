@@ -27,7 +27,7 @@ def test_similarity_support_and_tolerance_follow_the_paper(name):
         rows, max_missing = sessions(rng), rng.randint(0, 2)
         pattern = rng.choice([rng.choice(rows), set(rng.sample(URLS[:8], rng.randint(1, 5)))])
         tx = frayed.Transactions.from_baskets(rows)
-        coded, _ = frayed.Patterns.from_itemsets([pattern]).beside(tx)
+        coded, _ = frayed.Patterns.from_itemsets([pattern]).recoded_for(tx)
         options = {"similarity": name, "max_missing": max_missing, "path_separator": "/"}
         measure = similarity_of(options, tx.labels)
         scores = [oracle.similarity(name, pattern, row, max_missing) for row in rows]

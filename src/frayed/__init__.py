@@ -17,7 +17,7 @@ _HOMES = {
     "compare": "matching.compare",
     "fault_tolerant": "tolerant.afi",
     "frequent": "exact.frequent",
-    "inspect": "exact.overview",
+    "inspect": "tables.overview",
     "let_fp": "letfp.let_fp",
     "load": "storage.loading",
     "match": "matching.match",
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
     from frayed.association.rule_table import Rules as Rules
     from frayed.association.rules import rules as rules
     from frayed.exact.frequent import frequent as frequent
-    from frayed.exact.overview import inspect as inspect
     from frayed.letfp.let_fp import let_fp as let_fp
     from frayed.matching.compare import compare as compare
     from frayed.matching.match import match as match
@@ -46,6 +45,7 @@ if TYPE_CHECKING:
     from frayed.readers.read import read as read
     from frayed.storage.loading import load as load
     from frayed.summary.summarize import summarize as summarize
+    from frayed.tables.overview import inspect as inspect
     from frayed.tables.patterns import Patterns as Patterns
     from frayed.tables.transactions import Transactions as Transactions
     from frayed.tolerant.ac_close import ac_close as ac_close

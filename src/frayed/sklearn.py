@@ -9,12 +9,13 @@ from typing import Any, Self
 import numpy as np
 
 import frayed
-from frayed.core.errors import InputError, check_choice, missing_extra
+from frayed.core.arrays import Array
+from frayed.core.errors import InputError, check_choice, listed, missing_extra
 from frayed.core.labels import from_python, is_text
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.layouts.baskets import list_columns
-from frayed.layouts.frame import as_frame, is_frame, listed
+from frayed.layouts.frame import as_frame, is_frame
 from frayed.matching.membership import membership
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Data, Transactions, as_transactions

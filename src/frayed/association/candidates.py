@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.association.candidate_kernels import best_offers
-from frayed.association.splitting import rarest_items
+from frayed.association.candidate_kernels import best_candidates
+from frayed.association.pruning import rarest_items
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 
-class Offers(NamedTuple):
+class Candidates(NamedTuple):
     """Source `s` offers `items[s]` to a basket that holds all, or else any, of `conditions[s]`."""
 
     conditions: Rows
@@ -27,7 +28,7 @@ class Ranking(NamedTuple):
     sources: Array
 
 
-def rank_offers(job: Job, offers: Offers, baskets: Rows, n_items: int, k: int) -> Ranking:
+def rank_candidates(job: Job, offers: Candidates, baskets: Rows, n_items: int, k: int) -> Ranking:
     """Each basket's `k` best missing items. Of equal scores, the earlier source's comes first."""
     ceilings = np.maximum.reduceat(offers.weights, offers.items.offsets[:-1])
     order = np.argsort(-ceilings, kind="stable")
@@ -44,7 +45,7 @@ def rank_offers(job: Job, offers: Offers, baskets: Rows, n_items: int, k: int) -
         scores, entries = np.zeros((end - start, k)), np.full((end - start, k), -1)
         marks = np.full(n_items, -1, np.int32)
         seen = np.full(0 if offers.needs_all else len(order), -1, np.int32)
-        best_offers(
+        best_candidates(
             baskets.between(start, end), triggers, conditions, offers.needs_all, items, weights,
             ceilings, marks, seen, scores, entries,
         )  # fmt: skip

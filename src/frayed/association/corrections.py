@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.association.measures import Contingency
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows
 
 CORRECTIONS = ("p_holm", "p_bh")
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array
 
 
 class Contingency:
@@ -20,7 +20,7 @@ class Contingency:
 
     @cached_property
     def p_values(self) -> Array:
-        from frayed.association.candidate_kernels import fisher_tails
+        from frayed.association.fisher import fisher_tails
 
         both, first, second = np.array([self.both, self.first, self.second])
         tails = np.empty(len(self.both))

@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.association.candidates import Offers, rank_offers
+from frayed.association.candidates import Candidates, rank_candidates
 from frayed.association.rule_table import Rules
 from frayed.association.rules import rules
 from frayed.core.errors import InputError, TooManyPatterns
-from frayed.core.labels import from_python, recode, spell
+from frayed.core.labels import decode, from_python, named_labels, recode
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.core.rows import Rows, descending, offsets_of
-from frayed.exact.scope import minable, named_labels
 from frayed.overlaps.row_pairs import differences
-from frayed.storage.export import to_polars
+from frayed.tables.display import to_polars
 from frayed.tables.patterns import Patterns
-from frayed.tables.transactions import Data, Transactions, as_transactions
+from frayed.tables.transactions import Data, Transactions, as_transactions, non_empty
 
 if TYPE_CHECKING:
     import polars as pl
@@ -60,7 +59,7 @@ def recommend_table(
     threads: int | None = None,
 ) -> pa.Table:
     k, tx = whole_number("k", k), as_transactions(baskets)
-    known = source if isinstance(source, Rules | Patterns) else minable(source)
+    known = source if isinstance(source, Rules | Patterns) else non_empty(source)
     n_items = len(known.labels)
     k = max(1, min(k, n_items))
     if k * len(tx) > MAX_RECOMMENDATIONS:
@@ -70,19 +69,19 @@ def recommend_table(
     rows = tx.aligned(known).coded(known.labels)
     if isinstance(known, Transactions):
         # A popular item's condition is one more item, which every basket holds.
-        offers, n_items = _learnt_offers(known), n_items + 1
+        offers, n_items = _learnt_candidates(known), n_items + 1
         rows = Rows(
             offsets_of(rows.lengths + 1), np.insert(rows.items, rows.offsets[1:], n_items - 1)
         )
     else:
-        offers = _offers_of(known)
+        offers = _candidates_of(known)
     # A saved result knows only its own items, so an unknown one is no error here.
     is_excluded = np.isin(
         offers.items.items, recode(from_python(named_labels(exclude)), known.labels)
     )
     offers = offers._replace(weights=offers.weights * ~is_excluded)
     with Job("recommend") as job:
-        found = rank_offers(job, offers, rows, n_items, k)
+        found = rank_candidates(job, offers, rows, n_items, k)
         because = offers.conditions.take(found.sources)
         if not offers.needs_all:
             missing, _ = differences(job, rows, offers.conditions, found.rows, found.sources)
@@ -94,29 +93,29 @@ def recommend_table(
             "rank": found.ranks,
             "item": known.labels.take(found.items),
             "score": found.scores,
-            "because": spell(because.keep(because.items < len(known.labels)), known.labels),
+            "because": decode(because.keep(because.items < len(known.labels)), known.labels),
             **({} if is_learnt else {"source": found.sources}),
         }
     )
 
 
-def _offers_of(source: Rules | Patterns) -> Offers:
+def _candidates_of(source: Rules | Patterns) -> Candidates:
     if isinstance(source, Patterns):
         presence = (
             np.ones(len(source.coded().items)) if source.presence is None else source.presence
         )
-        return Offers(source.coded(), False, source.coded(), presence)
+        return Candidates(source.coded(), False, source.coded(), presence)
     antecedents, consequents = source.coded()
     weights = np.repeat(source.column("confidence"), consequents.lengths)
-    return Offers(antecedents, True, consequents, weights)
+    return Candidates(antecedents, True, consequents, weights)
 
 
-def _learnt_offers(past: Transactions) -> Offers:
-    learnt = _offers_of(_short_rules(past))
+def _learnt_candidates(past: Transactions) -> Candidates:
+    learnt = _candidates_of(_short_rules(past))
     counts = past.item_counts
     popular = descending(counts)[: np.count_nonzero(counts)]
     ones = np.ones(len(popular), np.int64)
-    return Offers(
+    return Candidates(
         Rows.stack([Rows.from_lengths(ones, ones * past.n_items), learnt.conditions]),
         True,
         Rows.stack([Rows.from_lengths(ones, popular), learnt.items]),

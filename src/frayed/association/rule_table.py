@@ -1,6 +1,6 @@
 """What `frayed.rules` returns."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from frayed.association.corrections import CORRECTIONS, RuleFamily, RuleSpace
 from frayed.association.measures import MEASURES, Contingency
+from frayed.core.arrays import Array
 from frayed.core.errors import check_choice
-from frayed.core.labels import spell
+from frayed.core.labels import decode
+from frayed.core.options import several
 from frayed.core.parallel import thread_limit
-from frayed.core.rows import Array, Rows
-from frayed.layouts.frame import several
-from frayed.storage.spmf import Piece
+from frayed.core.rows import Rows
 from frayed.tables.result import Result
 
 COUNTS = ("count", "antecedent_count", "consequent_count")
@@ -74,7 +74,7 @@ class Rules(Result):
 
     def to_arrow(self) -> pa.Table:
         with thread_limit(self._threads):
-            sides = [spell(side, self.labels) for side in self.coded()]
+            sides = [decode(side, self.labels) for side in self.coded()]
         columns = {"antecedent": sides[0], "consequent": sides[1], "count": self._columns["count"]}
         return pa.table(
             columns | {name: self.column(name) for name in ALWAYS} | dict(self._columns)
@@ -82,23 +82,6 @@ class Rules(Result):
 
     def _itemsets(self) -> list[Rows]:
         return list(self.coded())
-
-    def _saved_state(self) -> dict[str, Any]:
-        return {"space": self._family.space, "columns": list(self._columns)}
-
-    def _saved_parts(self) -> Iterator[pa.Table]:
-        # A part of a family could not work out its corrections again, so they are saved with it.
-        whole = self if self._places is None else self.with_measures(*CORRECTIONS)
-        return Result._saved_parts(whole)
-
-    def _spmf_line(self) -> list[Piece]:
-        measures: list[Piece] = [
-            " #SUP: ",
-            self._columns["count"],
-            " #CONF: ",
-            self.column("confidence"),
-        ]
-        return [self._antecedents, " ==> ", self._consequents, *measures]
 
     def _select(self, chosen: Array | slice) -> Self:
         if self._places is not None:

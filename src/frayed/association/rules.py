@@ -7,27 +7,23 @@ import numpy as np
 
 from frayed.association.corrections import RuleSpace
 from frayed.association.measures import MEASURES, Contingency
+from frayed.association.pruning import without_redundant
 from frayed.association.rule_table import COUNTS, Rules, measure_names
-from frayed.association.splitting import (
-    LINKED_NODE,
-    Linked,
-    Recounted,
-    RuleArrays,
-    split_itemsets,
-    without_redundant,
-)
+from frayed.association.splitting import LINKED_NODE, Linked, Recounted, RuleArrays, split_itemsets
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
+from frayed.core.labels import codes_of
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, positive, share, whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import count_items, distinct
 from frayed.exact import advice
-from frayed.exact.scope import Scope, codes_of, minable
+from frayed.exact.scope import Scope
 from frayed.exact.search import rank_items
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data, Transactions
+from frayed.tables.transactions import Data, Transactions, non_empty
 from frayed.tolerant.lattice import Lattice, tree_goal
 
 
@@ -65,7 +61,7 @@ def rules(
     patterns = source if isinstance(source, Patterns) else None
     if (patterns is None) != (data is None):
         raise InputError("rules take either data alone, or patterns and then the data to count in")
-    tx = minable(source if data is None else data)
+    tx = non_empty(source if data is None else data)
     tx = tx if patterns is None else tx.aligned(patterns)
     has_threshold = patterns is None or (min_support, min_count) != (None, None)
     count = minimum_count(len(tx), min_support, min_count) if has_threshold else 1
@@ -162,7 +158,7 @@ def _itemsets(
         ranked = rank_items(item_counts, count)
         goal = tree_goal(count, scope.max_length, scope.limit, LINKED_NODE)
         return Linked(job, Lattice.mine(job, tx.coded(), item_counts, ranked, goal))
-    itemsets, labels = given.beside(tx)
+    itemsets, labels = given.recoded_for(tx)
     is_usable = np.pad(item_counts > 0, (0, len(labels) - tx.n_items))
     is_kept = (itemsets.sums(~is_usable[itemsets.items]) == 0) & (
         itemsets.lengths <= scope.max_length

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.association.candidate_kernels import keep_minimal
+from frayed.core.arrays import Array
 from frayed.core.limits import Footprint, Limit
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows, descending, offsets_of, spread
+from frayed.core.rows import Rows, descending, offsets_of, spread
 from frayed.exact.records import copy_spans
-from frayed.overlaps.bitset_scan import Sweep
+from frayed.overlaps.bitset_scan import BitsetScan
 from frayed.overlaps.row_pairs import differences
 from frayed.tolerant.lattice import Lattice
 
@@ -53,14 +53,14 @@ class Recounted:
         self.counts = self._count(itemsets)
 
     def _count(self, itemsets: Rows) -> Array:
-        return Sweep(self.job, self._rows, itemsets, self._n_items).count_within()[:, 0]
+        return BitsetScan(self.job, self._rows, itemsets, self._n_items).count_within()[:, 0]
 
     def count_antecedents(self, splits: Splits) -> Array:
         return self._count(
-            self.spell(splits.owners, splits.antecedents, Rows.from_lines(splits.moved))
+            self.itemsets_of(splits.owners, splits.antecedents, Rows.from_lines(splits.moved))
         )
 
-    def spell(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
+    def itemsets_of(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
         return differences(self.job, self.itemsets, consequents, owners, np.arange(len(owners)))[1]
 
     def count_consequents(self, splits: Splits) -> Array:
@@ -73,7 +73,7 @@ class Linked:
 
     def __init__(self, job: Job, lattice: Lattice) -> None:
         self.job, self._lattice, self.counts = job, lattice, lattice.exact
-        self.itemsets = lattice.spell(job, np.arange(len(lattice.exact)))
+        self.itemsets = lattice.itemsets_of(job, np.arange(len(lattice.exact)))
         self._sizes = self.itemsets.lengths
         self._links = np.concatenate([links.ravel() for links in lattice.links])
         paths = [np.zeros((1, 0), np.uint32)]
@@ -95,7 +95,7 @@ class Linked:
         splits.antecedents[:] = self._links[self.paths.offsets[splits.antecedents] + places]
         return self.counts[splits.antecedents]
 
-    def spell(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
+    def itemsets_of(self, owners: Array, antecedents: Array, consequents: Rows) -> Rows:
         offsets, known = offsets_of(self._sizes[antecedents]), self.itemsets
         items = np.empty(offsets[-1], np.uint32)
 
@@ -167,27 +167,6 @@ def split_itemsets(
     antecedents = np.concatenate([splits.antecedents for splits, _, _ in steps])
     consequents = Rows.stack([Rows.from_lines(splits.moved) for splits, _, _ in steps])
     counts = np.concatenate([counts for _, counts, _ in steps], axis=1)
-    spelled = source.spell(owners, antecedents, consequents)
+    spelled = source.itemsets_of(owners, antecedents, consequents)
     found = RuleArrays(spelled, consequents, counts, sum(n_tests for _, _, n_tests in steps))
     return found if max_consequent == 1 else found.take(descending(counts[0]))
-
-
-def rarest_items(rows: Rows, n_items: int) -> Array:
-    """For each row, its item that the fewest rows hold: the best one to file the row under."""
-    keys = np.bincount(rows.items, minlength=n_items)[rows.items] << 32 | rows.items
-    return np.minimum.reduceat(keys, rows.offsets[:-1]) & 0xFFFFFFFF
-
-
-def without_redundant(rules: RuleArrays, n_items: int) -> RuleArrays:
-    """Drops a rule if one with a part of its antecedent has its consequent as confidently."""
-    groups = np.zeros(rules.counts.shape[1], np.int64)
-    offsets, items = rules.consequents
-    for place in range(rules.consequents.lengths.max(initial=0)):
-        entry = offsets[:-1] + place
-        codes = np.where(entry < offsets[1:], items.take(entry, mode="clip") + 1, 0)
-        groups = np.unique(groups << 32 | codes, return_inverse=True)[1]
-    order = np.lexsort((rules.antecedents.lengths, -rules.counts[0] / rules.counts[1], groups))
-    rows, is_kept = rules.antecedents.take(order), np.empty(len(order), bool)
-    work = np.full((2, n_items), -1), np.empty(len(order), np.int64)
-    keep_minimal(rows, rarest_items(rows, n_items), groups[order], *work, is_kept)
-    return rules.take(np.sort(order[is_kept]))

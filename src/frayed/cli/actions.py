@@ -92,8 +92,8 @@ def generate(call: Call) -> None:
         call.among(("n_rows", "n_items", "n_patterns", "seed")),
     )
     check_choice("shape", shape, ("quest", *synthetic.SHAPES))
-    if strangers := list(call.among(["truth"] if shape == "quest" else QUEST_ONLY)):
-        raise InputError(f"`{strangers[0]}` does not apply to the shape {shape}")
+    if inapplicable := list(call.among(["truth"] if shape == "quest" else QUEST_ONLY)):
+        raise InputError(f"`{inapplicable[0]}` does not apply to the shape {shape}")
     if shape == "quest":
         tx = synthetic.quest(**options, **call.among(QUEST_ONLY))
     else:
@@ -113,8 +113,8 @@ def inspect(call: Call) -> None:
         call.output.say(f"Made with {shlex.join(as_arguments(result.options))}{origin}")
         call.output.present(result, call.read(others) if others else None)
         return
-    if strangers := list(call.among(PRESENTING)):
-        raise InputError(f"`{strangers[0]}` is for patterns and rules; run summarize with it")
+    if inapplicable := list(call.among(PRESENTING)):
+        raise InputError(f"`{inapplicable[0]}` is for patterns and rules; run summarize with it")
     tx = frayed.read(call.given["files"], **call.among(READING))
     if call.among(("output", "format", "show")):
         call.output.give(tx)

@@ -58,7 +58,9 @@ def _collected(found: "DataFrame", options: dict[str, Any]) -> Patterns:
             f"{n_found:,} itemsets pass `max_patterns`; raise `min_count`, "
             "or keep them on the cluster with frayed.spark.frequent"
         )
-    table = pa.concat_tables(Streamed("", found.orderBy(found["count"].desc(), "items")).tables())
+    table = pa.concat_tables(
+        Streamed("", found.orderBy(found["count"].desc(), "items")).arrow_parts()
+    )
     n_rows = round(table["count"][0].as_py() / table["support"][0].as_py()) if n_found else 0
     rows, labels, *_ = from_lists(table["items"])
     patterns = Patterns(

@@ -15,7 +15,7 @@ def number(text: str) -> float:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.25 or 25%") from None
 
 
-def whole(text: str) -> int:
+def integer(text: str) -> int:
     try:
         return int(text)
     except ValueError:
@@ -31,7 +31,7 @@ def _amount(text: str) -> dict[str, Any]:
 
 
 def _count(text: str) -> dict[str, Any]:
-    return {"type": whole, "metavar": "N", "help": text}
+    return {"type": integer, "metavar": "N", "help": text}
 
 
 def _switch(text: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from frayed.cli.flags import TARGETS, flag_of, with_flags
 from frayed.cli.targets import check_targets
 from frayed.core.errors import check_choice, printable
 from frayed.core.options import whole_number
+from frayed.storage.export import write
 from frayed.tables import display
 from frayed.tables.plain import PlainTable
 from frayed.tables.result import Result
@@ -67,7 +68,7 @@ class Output:
         else:
             self.say(title)
             if self.form is not None:
-                result.write(sys.stdout.buffer, self.form)
+                write(result, sys.stdout.buffer, self.form)
         for target in filter(None, (self.path, self.report)):
             self.say(f"Wrote {target}")
         self.flush()

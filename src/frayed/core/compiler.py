@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from frayed.core.kernel_cache import KernelCache
+from frayed.core.kernel_cache import CHECKS_BOUNDS, KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,6 +22,7 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
+    "boundscheck": CHECKS_BOUNDS,
 }
 
 

@@ -1,6 +1,7 @@
 """The errors that frayed raises on purpose, and the wording of its messages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
 
 class InputError(ValueError):
@@ -29,3 +30,8 @@ def counted(number: int, noun: str) -> str:
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that it cannot steer a terminal."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def listed(values: Sequence[Any], most: int = 12) -> str:
+    shown = ", ".join(f"{value!s:.30}" for value in values[:most])
+    return shown + (", ..." if len(values) > most else "")

@@ -15,6 +15,8 @@ from numba.core import caching, serialize
 
 from frayed.core.progress import compile_notice
 
+CHECKS_BOUNDS = bool(os.environ.get("FRAYED_BOUNDS_CHECKS"))  # for tests: slower, and safe
+
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^from frayed\.([\w.]+) import (?:\(([^)]*)\)|(.*))", re.MULTILINE)
 
@@ -48,7 +50,7 @@ class _Locator(caching._CacheLocator):
         return source_digest(Path(self._py_file))
 
     def get_disambiguator(self) -> str:
-        return "frayed"
+        return "checked" if CHECKS_BOUNDS else "fast"
 
 
 class _Checksummed(caching.CompileResultCacheImpl):

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
@@ -175,16 +176,16 @@ def recode(labels: pa.Array, known: pa.Array) -> Array:
     return pc.index_in(labels, value_set=known).fill_null(MISSING).to_numpy()
 
 
-def spell(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
+def decode(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
     """Each row as a list of labels."""
 
-    def spell_part(start: int, end: int) -> pa.Array:
+    def decode_part(start: int, end: int) -> pa.Array:
         part = rows.between(start, end)
         values = pc.take(labels, pa.array(part.items), boundscheck=False)
         return pa.LargeListArray.from_arrays(pa.array(part.offsets), values)
 
     with Job("labelling") as job:
-        return pa.chunked_array(job.ranges(spell_part, rows.n_rows, _CHUNK_ROWS))
+        return pa.chunked_array(job.ranges(decode_part, rows.n_rows, _CHUNK_ROWS))
 
 
 def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Array, pa.Array]:
@@ -197,3 +198,37 @@ def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Array, pa.Array]:
     unknown = np.flatnonzero(codes == MISSING)
     codes[unknown] = len(known) + np.arange(len(unknown))
     return codes, pa.concat_arrays([known, own.take(unknown)])
+
+
+def plain_array(values: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """One plain array."""
+    if pa.types.is_dictionary(values.type):
+        values = values.cast(values.type.value_type)
+    if is_text(values.type):
+        values = as_text(values)
+    return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+
+
+def trimmed(values: pa.Array) -> pa.Array:
+    return pc.utf8_trim_whitespace(values) if is_text(values.type) else values
+
+
+def named_labels(wanted: Any) -> list[Any]:
+    is_one = isinstance(wanted, str | bytes) or not isinstance(wanted, Iterable)
+    return [] if wanted is None else [wanted] if is_one else list(wanted)
+
+
+def codes_of(option: str, wanted: Any, known: pa.Array) -> Array:
+    """The codes of one label or several. An unknown one is taken for a typing error."""
+    if not (listed := named_labels(wanted)):
+        return np.zeros(0, np.int64)
+    codes = recode(from_python(listed), known)
+    if np.any(codes < 0):
+        import difflib
+
+        unknown = listed[int(np.argmin(codes))]
+        names = {name.lower(): name for name in as_text(known[:50_000]).to_pylist()}
+        close = difflib.get_close_matches(str(unknown).lower(), names, n=1)
+        cure = f"did you mean {names[close[0]]!r}?" if close else "check its spelling"
+        raise InputError(f"`{option}` names {unknown!r}, which is not in the data; {cure}")
+    return np.unique(codes).astype(np.int64)

@@ -1,8 +1,10 @@
 """Checks numeric options and turns shares into exact counts, so that kernels see integers."""
 
 import math
+import os
 from fractions import Fraction
 from numbers import Integral, Real
+from typing import Any
 
 from frayed.core.errors import InputError
 
@@ -60,3 +62,12 @@ def _checked(name: str, value: object, zero: bool) -> Fraction:
         raise InputError(f"`{name}` must be a number {lowest}; got {value!r}")
     # Through its digits, so that a 32-bit 0.07 is 7/100 too.
     return Fraction(str(value))
+
+
+def several(wanted: Any) -> list[Any]:
+    if wanted is None:
+        return []
+    return list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
+
+
+FilePath = str | os.PathLike[str]

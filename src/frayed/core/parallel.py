@@ -19,7 +19,7 @@ from frayed.core.options import whole_number
 from frayed.core.progress import ProgressBar
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
 Arguments = ParamSpec("Arguments")
 
@@ -40,11 +40,11 @@ def thread_limit(threads: int | None) -> Iterator[None]:
         THREAD_LIMIT.reset(token)
 
 
-def limits_threads(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def limits_threads(function: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
     """Makes a public function's `threads` keyword hold for all its work, encoding included."""
 
     @functools.wraps(function)
-    def limited(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+    def limited(*arguments: Arguments.args, **options: Arguments.kwargs) -> Outcome:
         with thread_limit(options.get("threads")):  # type: ignore[arg-type]
             return function(*arguments, **options)
 
@@ -79,10 +79,10 @@ class Job:
 
     def map(
         self,
-        work: Callable[[Task], Result],
+        work: Callable[[Task], Outcome],
         tasks: Sequence[Task],
         progress: Callable[[], float] | None = None,
-    ) -> list[Result]:
+    ) -> list[Outcome]:
         """The results of `work` for each task, in the tasks' order."""
         if _IS_WORKER.get():  # the other threads are busy already
             return [self._unless_stopped(work, task) for task in tasks]
@@ -121,12 +121,12 @@ class Job:
             raise failures[0]
         return results
 
-    def _unless_stopped(self, work: Callable[[Task], Result], task: Task) -> Result:
+    def _unless_stopped(self, work: Callable[[Task], Outcome], task: Task) -> Outcome:
         if self.stop[0]:
             raise _Stopped
         return work(task)
 
-    def ranges(self, work: Callable[[int, int], Result], size: int, grain: int) -> list[Result]:
+    def ranges(self, work: Callable[[int, int], Outcome], size: int, grain: int) -> list[Outcome]:
         """The results of `work(start, end)` over pieces of `range(size)`, about `grain` each.
 
         The pieces do not depend on the number of threads, so neither do sums over them.

@@ -5,9 +5,9 @@ row capacity, row count and item count, then row starts, weights, item starts, e
 rows of each item.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import prefetch
-from frayed.core.rows import Array
 
 ROW_CAPACITY, N_ROWS, N_ITEMS, _HEADER = range(4)
 DROPPED = 0xFFFFFFFF

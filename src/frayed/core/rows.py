@@ -1,14 +1,14 @@
 """The one sparse type under data, patterns and rules: rows of item codes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from frayed.core.arrays import Codes, Integers, Ints, Mask, pair_keys
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
 
-Array = np.ndarray[Any, Any]
 MAX_ENTRIES = 2_000_000_000  # kernels count rows and entries in 31 bits
 _SORTED_AT_ONCE = 1 << 17  # what the processor's cache holds
 
@@ -20,35 +20,35 @@ class Rows(NamedTuple):
     anew for any other kind of array. Nothing writes to them once they are built.
     """
 
-    offsets: Array
-    items: Array
+    offsets: Ints
+    items: Codes
 
     @property
     def n_rows(self) -> int:
         return len(self.offsets) - 1
 
     @property
-    def lengths(self) -> Array:
+    def lengths(self) -> Ints:
         return np.diff(self.offsets)
 
     @property
-    def row_of_entry(self) -> Array:
+    def row_of_entry(self) -> Ints:
         return np.repeat(np.arange(self.n_rows), self.lengths)
 
     @staticmethod
-    def from_lengths(lengths: Array, items: Array) -> "Rows":
+    def from_lengths(lengths: Integers, items: Integers) -> "Rows":
         """Rows from entries that are already grouped and in order."""
         return Rows(offsets_of(lengths), np.require(items, np.uint32, ["C", "W"]))
 
     @staticmethod
-    def from_lines(lines: Array) -> "Rows":
+    def from_lines(lines: Integers) -> "Rows":
         """Rows of one length, from a matrix whose lines may be in any order."""
         n_rows, length = lines.shape
         ordered = np.sort(lines, axis=1) if length > 1 else lines
         return Rows(np.arange(n_rows + 1) * length, ordered.astype(np.uint32, order="C").ravel())
 
     @staticmethod
-    def from_pairs(row: Array, item: Array, n_rows: int) -> "Rows":
+    def from_pairs(row: Integers, item: Integers, n_rows: int) -> "Rows":
         """Rows from (row, item) pairs in any order, without repeats and negative codes."""
         check_size(n_rows, len(item))
         if len(item) and min(item.min(), row.min()) < 0:
@@ -65,9 +65,9 @@ class Rows(NamedTuple):
             return Rows.stack(job.ranges(sort_part, n_rows, n_rows * _SORTED_AT_ONCE // len(row)))
 
     @staticmethod
-    def from_keys(keys: Array, n_rows: int) -> "Rows":
+    def from_keys(keys: Ints, n_rows: int) -> "Rows":
         """The inverse of `keys`."""
-        offsets = np.searchsorted(keys, np.arange(n_rows + 1) << 32)
+        offsets = np.searchsorted(keys, pair_keys(np.arange(n_rows + 1), np.zeros(1, np.int64)))
         return Rows(offsets, keys.astype(np.uint32))
 
     @staticmethod
@@ -85,40 +85,45 @@ class Rows(NamedTuple):
         """The rows and then an empty one, which can stand for none."""
         return Rows(np.append(self.offsets, self.offsets[-1]), self.items)
 
-    def keys(self) -> Array:
-        """One rising integer per entry, for set operations on whole tables."""
-        return (self.row_of_entry << 32) | self.items
+    def equals(self, other: "Rows") -> bool:
+        return np.array_equal(self.offsets, other.offsets) and np.array_equal(
+            self.items, other.items
+        )
 
-    def row(self, index: int) -> Array:
+    def keys(self) -> Ints:
+        """One rising integer per entry, for set operations on whole tables."""
+        return pair_keys(self.row_of_entry, self.items)
+
+    def row(self, index: int) -> Codes:
         return self.items[self.offsets[index] : self.offsets[index + 1]]
 
     def between(self, start: int, end: int) -> "Rows":
         offsets = self.offsets[start : end + 1]
         return Rows(offsets - offsets[0], self.items[offsets[0] : offsets[-1]])
 
-    def entries_of(self, chosen: Array) -> Array:
+    def entries_of(self, chosen: Integers) -> Ints:
         """The positions in `items` of the chosen rows' entries."""
         starts = self.offsets[chosen]
         return spread(starts, self.offsets[chosen + 1] - starts)
 
-    def take(self, chosen: Array | slice) -> "Rows":
+    def take(self, chosen: Integers | slice) -> "Rows":
         if isinstance(chosen, slice):
             return self.between(chosen.start, chosen.stop)
         starts = self.offsets[chosen]
         return self.spans(starts, self.offsets[chosen + 1] - starts)
 
-    def spans(self, starts: Array, lengths: Array) -> "Rows":
+    def spans(self, starts: Integers, lengths: Integers) -> "Rows":
         return Rows.from_lengths(lengths, self.items[spread(starts, lengths)])
 
-    def keep(self, entries: Array) -> "Rows":
+    def keep(self, entries: Mask) -> "Rows":
         """The same rows with only the entries that a mask marks."""
         return Rows(offsets_of(entries)[self.offsets], self.items[entries])
 
-    def sums(self, values: Array) -> Array:
+    def sums(self, values: Integers | Mask) -> Ints:
         """Per row, the sum of one integer per entry."""
         return np.diff(offsets_of(values)[self.offsets])
 
-    def holding(self, items: Array) -> Array:
+    def holding(self, items: Integers) -> Mask:
         """A mask of the rows that hold all of some distinct items."""
         return self.sums(np.isin(self.items, items)) == len(items)
 
@@ -126,12 +131,12 @@ class Rows(NamedTuple):
         """The rows that hold each item."""
         return Rows.from_pairs(self.items, self.row_of_entry, n_items)
 
-    def holds(self, other: "Rows") -> Array:
+    def holds(self, other: "Rows") -> Mask:
         """Per entry of `other`, whether the row of the same number here holds that item."""
         keys, wanted = np.append(self.keys(), -1), other.keys()
         return keys[np.searchsorted(keys[:-1], wanted)] == wanted
 
-    def rename(self, codes: Array) -> "Rows":
+    def rename(self, codes: Integers) -> "Rows":
         """The rows under new item codes. An item whose new code is negative is left out."""
         if np.array_equal(codes, np.arange(len(codes))):
             return self
@@ -140,10 +145,8 @@ class Rows(NamedTuple):
         return Rows.from_pairs(self.row_of_entry, codes[self.items], self.n_rows)
 
 
-def _sort_pairs(row: Array, item: Array, n_rows: int) -> Rows:
-    keys = row.astype(np.int64)
-    keys <<= 32
-    keys |= item
+def _sort_pairs(row: Integers, item: Integers, n_rows: int) -> Rows:
+    keys = pair_keys(row, item)
     if not np.all(keys[1:] > keys[:-1]):
         keys.sort()
         keys = keys[starts_of_runs(keys)]
@@ -158,26 +161,26 @@ def check_size(n_rows: int, n_entries: int) -> None:
         )
 
 
-def offsets_of(lengths: Array) -> Array:
+def offsets_of(lengths: Integers | Mask) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
 
 
-def spread(starts: Array, lengths: Array) -> Array:
+def spread(starts: Integers, lengths: Integers) -> Ints:
     """The ranges `start, ..., start + length - 1`, one after the other."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
-def starts_of_runs(values: Array) -> Array:
+def starts_of_runs(values: Integers) -> Mask:
     """A mask of the values that differ from the one before."""
     starts = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
 
 
-def descending(counts: Array) -> Array:
+def descending(counts: Integers) -> Ints:
     """The stable order from the highest count to the lowest."""
     if len(counts) == 0:
         return np.zeros(0, np.int64)

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core import row_table
+from frayed.core.arrays import Array
 from frayed.core.labels import distinct_values
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 WHOLE_ROWS = np.zeros(0, np.uint32)  # in place of the ends at which kernels cut rows
 _ENTRIES_PER_TASK = 1 << 19

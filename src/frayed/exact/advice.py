@@ -2,21 +2,10 @@
 
 import math
 
-import numpy as np
-
+from frayed.core.arrays import Array
 from frayed.core.errors import TooManyPatterns
-from frayed.core.rows import Array
 from frayed.exact.scope import Scope
-
-_LONG_ROW = 25  # so many items alone have more subsets than anyone can use
-
-
-def long_rows(lengths: Array) -> Array:
-    """The positions of the few rows that are far longer than the rest, longest first."""
-    if len(lengths) == 0:
-        return lengths
-    unusual = np.flatnonzero(lengths >= max(_LONG_ROW, 8 * np.median(lengths)))
-    return unusual[np.argsort(-lengths[unusual], kind="stable")]
+from frayed.tables.overview import long_rows
 
 
 def too_many(scope: Scope, min_count: int, lengths: Array, *cures: str) -> TooManyPatterns:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.limits import Footprint, Limit, LimitPassed
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows, descending
+from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import count_items
 from frayed.exact.search import NO_ITEMSETS, Counted, Goal, Itemsets, find_itemsets
 from frayed.exact.search_kernels import ALL, MAXIMAL

@@ -5,18 +5,18 @@ from typing import Any
 
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, TooManyPatterns, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Array
 from frayed.exact import advice
 from frayed.exact.bounded_search import ExactSearch
-from frayed.exact.scope import KINDS, Scope, minable
+from frayed.exact.scope import KINDS, Scope
 from frayed.exact.search import MODES, Goal, Itemsets
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 
 
 @limits_threads
@@ -45,7 +45,7 @@ def frequent(
     >>> [(p.items, p.count) for p in frequent(baskets, min_count=2, kind="closed")]
     [(['milk'], 3), (['bread', 'milk'], 2)]
     """
-    tx = minable(data)
+    tx = non_empty(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     plan = ExactPlan.of(len(tx), scope, min_support, min_count, kind, top_k)
     with Job("frequent") as job:

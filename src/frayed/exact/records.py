@@ -5,9 +5,9 @@ item is optional. Optional items occur in every row of the others, so a record w
 stands for `2 ** p` itemsets of the same count.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import lowest_bit, popcount
-from frayed.core.rows import Array
 
 
 @helper

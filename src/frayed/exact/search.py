@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from frayed.core import row_table
+from frayed.core.arrays import Array
 from frayed.core.limits import Footprint, Limit, LimitPassed
 from frayed.core.parallel import Job
-from frayed.core.rows import NO_ROWS, Array, Rows, offsets_of
+from frayed.core.rows import NO_ROWS, Rows, offsets_of
 from frayed.core.weighted_rows import WHOLE_ROWS, WeightedRows, merge_under
 from frayed.exact import search_kernels, stack, weighted_bits
 from frayed.exact.records import copy_spans, expand_records, family_size

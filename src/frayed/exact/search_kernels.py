@@ -6,6 +6,7 @@ and an extension costs one AND (as in Zaki's Eclat). Items that occur in all of 
 rows are never branched on.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import atomic_add
 from frayed.core.row_table import (
@@ -17,7 +18,6 @@ from frayed.core.row_table import (
     sections,
     table_size,
 )
-from frayed.core.rows import Array
 from frayed.exact import stack as f
 from frayed.exact.records import family_size
 from frayed.exact.weighted_bits import fill_bits, intersect, is_subset, plan_words
@@ -251,11 +251,11 @@ def search_branches(
                 continue
             frame[f.NEXT] += 1
             size = frame[f.SIZE]
-            min_count = rule[MIN_COUNT] + (held >= rule[QUOTA])
-            if (
-                size + 1 + branch < min_length
-                or f.count_of(frame[f.HEADER + 2 * branch]) < min_count
-            ):
+            # Once this task alone fills the quota, more itemsets at the threshold are of no use.
+            has_enough = held >= rule[QUOTA]
+            min_count = rule[MIN_COUNT] + has_enough
+            is_tie = has_enough and f.count_of(frame[f.HEADER + 2 * branch]) < min_count
+            if size + 1 + branch < min_length or is_tie:
                 continue
 
             # The frequent items beside the longer itemset.

@@ -6,8 +6,8 @@ itemset's members. The entries before `LAST` may extend the itemset. The rest be
 other branches, and are there only to show that an itemset is not closed or not maximal.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper
-from frayed.core.rows import Array
 
 (
     PARENT,

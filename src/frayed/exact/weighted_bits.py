@@ -6,10 +6,10 @@ rows are heavy, each takes one bit per binary digit of its weight.
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import popcount
 from frayed.core.row_table import DROPPED, row_span
-from frayed.core.rows import Array
 
 N_DIGITS = 32
 

@@ -8,11 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.errors import InputError
-from frayed.core.rows import Array, Rows
-from frayed.layouts import frame
+from frayed.core.arrays import Array
+from frayed.core.errors import InputError, listed
+from frayed.core.labels import plain_array
+from frayed.core.rows import Rows
 from frayed.layouts.coded import Coded, joined
-from frayed.layouts.frame import Column, Frame
+from frayed.layouts.column_names import Column
+from frayed.layouts.frame import Frame, as_column, as_frame, index_of, is_arrow, is_frame, is_from
 
 _SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
 
@@ -38,14 +40,14 @@ def from_lists(lists: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Code
 
 
 def list_columns(frame: Frame) -> list[int]:
-    return [p for p, c in enumerate(frame.columns) if frame.is_arrow(c) and is_list(c.type)]
+    return [p for p, c in enumerate(frame.columns) if is_arrow(c) and is_list(c.type)]
 
 
 def check_not_joined(frame: Frame) -> None:
     """Refuses a frame in which one column holds whole baskets as text, such as "tea,jam"."""
     joined_in = []
     for name, column in zip(frame.names, frame.columns, strict=True):
-        if frame.is_arrow(column) and labels.is_text(column.type):
+        if is_arrow(column) and labels.is_text(column.type):
             cells = labels.as_text(column[:1000]).drop_null().unique()
             parts = pc.list_flatten(pc.split_pattern_regex(cells, r"\s*[,;|]\s*"))
             if len(parts) > 1.2 * len(cells) and len(parts.unique()) < len(parts):
@@ -58,11 +60,11 @@ def from_frame(frame: Frame, item: Column | None) -> Coded:
     """From a frame's list column, or from padded rows with an item in each cell."""
     lists = list_columns(frame) if item is None else [frame.place("item", item)]
     if len(lists) > 1:
-        names = frame.listed([frame.names[place] for place in lists])
+        names = listed([frame.names[place] for place in lists])
         raise InputError(f"the columns {names} all hold lists; choose one with `item`")
     if lists:
         return from_lists(frame.column(lists[0]))._replace(row_ids=frame.row_ids)
-    columns = [frame.whole(frame.column(place)) for place in range(len(frame.names))]
+    columns = [plain_array(frame.column(place)) for place in range(len(frame.names))]
     columns = [column for column in columns if column.null_count < len(column)]
     codes, names = labels.encode(joined(columns or [pa.array([], pa.large_string())]))
     row = np.tile(np.arange(frame.n_rows), len(columns))
@@ -71,15 +73,15 @@ def from_frame(frame: Frame, item: Column | None) -> Coded:
 
 def from_any(baskets: Any, item: Column | None = None, id_column: Column | None = None) -> Coded:
     """The keys of a mapping of baskets, or a pandas index, become the row ids."""
-    if frame.is_frame(baskets):
-        frame = frame.as_frame(baskets).without(id_column)
+    if is_frame(baskets):
+        frame = as_frame(baskets).without(id_column)
         if item is None and not list_columns(frame):
             check_not_joined(frame)
         return from_frame(frame, item)
     if item is not None or id_column is not None:
         raise InputError("`item` and `id_column` name columns, so they need a frame")
-    if frame.is_arrow(baskets) or frame.is_from(baskets, "polars"):
-        return from_lists(frame.as_column(baskets))
+    if is_arrow(baskets) or is_from(baskets, "polars"):
+        return from_lists(as_column(baskets))
     if isinstance(baskets, str | bytes) or not isinstance(baskets, Iterable):
         raise InputError(
             f"expected a list of baskets, such as [['milk', 'bread'], ['milk']], "
@@ -87,5 +89,5 @@ def from_any(baskets: Any, item: Column | None = None, id_column: Column | None 
         )
     if isinstance(baskets, Mapping):
         return from_any(baskets.values())._replace(row_ids=labels.from_python(list(baskets)))
-    ids = frame.index_of(baskets) if type(baskets).__name__ == "Series" else None
+    ids = index_of(baskets) if type(baskets).__name__ == "Series" else None
     return from_values(*labels.flatten(list(baskets)))._replace(row_ids=ids)

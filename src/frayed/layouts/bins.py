@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core import labels
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows
 
 
 class Bins(NamedTuple):

@@ -1,18 +1,17 @@
 """Takes any data frame as Arrow columns, and finds the columns that a user names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.errors import InputError
+from frayed.core.labels import plain_array
+from frayed.core.options import several
 from frayed.core.rows import offsets_of
-
-Column = str | int
-Columns = Column | Sequence[Column] | None
+from frayed.layouts.column_names import Column, Columns, find_column
 
 
 class Frame(NamedTuple):
@@ -34,7 +33,7 @@ class Frame(NamedTuple):
         ids = self.row_ids
         if id_column is not None and id_column is not False:
             dropped.add(place := self.place("id_column", id_column))
-            ids = whole(self.column(place))
+            ids = plain_array(self.column(place))
         kept = [place for place in range(len(self.names)) if place not in dropped]
         return Frame(
             [self.names[p] for p in kept], [self.columns[p] for p in kept], self.n_rows, ids
@@ -116,48 +115,6 @@ def _from_objects(values: list[Any]) -> pa.Array:
 def index_of(data: Any) -> pa.Array:
     """A pandas index as row ids."""
     index = data.index
-    levels = [whole(_from_pandas(index.get_level_values(n))) for n in range(index.nlevels)]
+    levels = [plain_array(_from_pandas(index.get_level_values(n))) for n in range(index.nlevels)]
     names = [str(n if name is None else name) for n, name in enumerate(index.names)]
     return levels[0] if len(levels) == 1 else pa.StructArray.from_arrays(levels, names)
-
-
-def whole(values: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """One plain array."""
-    if pa.types.is_dictionary(values.type):
-        values = values.cast(values.type.value_type)
-    if labels.is_text(values.type):
-        values = labels.as_text(values)
-    return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
-
-
-def trimmed(values: pa.Array) -> pa.Array:
-    return pc.utf8_trim_whitespace(values) if labels.is_text(values.type) else values
-
-
-def several(wanted: Any) -> list[Any]:
-    if wanted is None:
-        return []
-    return list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
-
-
-def folded(name: object) -> str:
-    """A name without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, str(name).casefold()))
-
-
-def find_column(option: str, wanted: Column, names: Sequence[Any]) -> int:
-    """By name, by name in another case, or else by position from 0."""
-    places = [place for place, name in enumerate(names) if name == wanted]
-    places = places or [place for place, name in enumerate(names) if folded(name) == folded(wanted)]
-    if len(places) > 1:
-        raise InputError(f"`{option}` {wanted!r} fits several columns; give its position from 0")
-    if places:
-        return places[0]
-    if str(wanted).isdecimal() and int(wanted) < len(names):
-        return int(wanted)
-    raise InputError(f"`{option}` {wanted!r} is not a column; they are {listed(names)}")
-
-
-def listed(values: Sequence[Any], most: int = 12) -> str:
-    shown = ", ".join(f"{value!s:.30}" for value in values[:most])
-    return shown + (", ..." if len(values) > most else "")

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.errors import InputError
-from frayed.layouts import baskets, frame, numbers, onehot
+from frayed.core.errors import InputError, listed
+from frayed.layouts import baskets, numbers, onehot
 from frayed.layouts.coded import Coded
+from frayed.layouts.frame import as_frame, is_arrow, is_frame
 
 _CURE = (
     "say how with Transactions.from_long(data, transaction=, item=), from_onehot(data), "
@@ -24,12 +25,12 @@ def from_memory(data: Any) -> Coded:
         if _is_binary(data):
             return onehot.from_matrix(data, None)
         raise InputError(f"a matrix of numbers can be read in several ways; {_CURE}")
-    if not frame.is_frame(data):
+    if not is_frame(data):
         coded = baskets.from_any(data)
         if len(coded.labels) <= 2 and isinstance(data, list | tuple | Mapping):
             _check_not_flags(list(data.values()) if isinstance(data, Mapping) else data, coded)
         return coded
-    frame = frame.as_frame(data)
+    frame = as_frame(data)
     if {"support", "itemsets"} <= set(frame.names) or frame.names[:3] == [
         "items",
         "count",
@@ -44,7 +45,7 @@ def from_memory(data: Any) -> Coded:
     if all(map(_is_binary_column, frame.columns)):
         return onehot.from_columns(frame)
     baskets.check_not_joined(frame)
-    names = frame.listed(frame.names)
+    names = listed(frame.names)
     raise InputError(f"a frame with the columns {names} can be read in several ways; {_CURE}")
 
 
@@ -60,7 +61,7 @@ def _is_binary(values: Any) -> bool:
 
 
 def _is_binary_column(column: Any) -> bool:
-    if not frame.is_arrow(column) or pa.types.is_boolean(column.type):
+    if not is_arrow(column) or pa.types.is_boolean(column.type):
         return True
     is_numeric = numbers.is_numeric(column.type) or pa.types.is_null(column.type)
     return is_numeric and _is_binary(numbers.parse(column).values)

@@ -7,12 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, counted
+from frayed.core.labels import plain_array, trimmed
+from frayed.core.options import several
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.layouts import numbers
 from frayed.layouts.coded import Coded
-from frayed.layouts.frame import Column, Columns, Frame, several, trimmed, whole
+from frayed.layouts.column_names import Column, Columns
+from frayed.layouts.frame import Frame
 
 
 def from_long(
@@ -57,7 +61,7 @@ def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:
 
 def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Array, pa.Array]:
     """Each line's row, or -1 where a key is missing, and the key of each row."""
-    columns = [whole(c) if pa.types.is_dictionary(c.type) else c for c in columns]
+    columns = [plain_array(c) if pa.types.is_dictionary(c.type) else c for c in columns]
     is_first = np.zeros(len(columns[0]), bool)
     is_first[:1] = True
     for column in columns:
@@ -83,7 +87,7 @@ def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple
 
 def _numbered(keys: pa.Array, trim: bool) -> tuple[Array, pa.Array]:
     places, distinct = labels.distinct_values(keys)
-    distinct = whole(distinct)
+    distinct = plain_array(distinct)
     clean = trimmed(distinct) if trim else distinct
     is_known = ~labels.is_missing(clean)
     if is_known.all() and clean.equals(distinct):

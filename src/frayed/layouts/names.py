@@ -2,7 +2,7 @@
 
 import re
 
-from frayed.layouts.frame import folded
+from frayed.layouts.column_names import folded
 
 _ID = r"(id|no|nr|num|number|key|code)?"
 _ORDER = r"(transaction|trans|txn?|order|invoice|basket|receipt|ticket|bill|cart|session|visit)"

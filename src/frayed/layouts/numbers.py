@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.labels import as_text, is_text
-from frayed.core.rows import Array
 
 MISSING_WORDS = ("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL")
 _WITH_POINT = r"^[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?$"
@@ -18,12 +18,12 @@ _WITH_COMMA = r"^[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d+)?$"
 class Numbers(NamedTuple):
     values: Array  # NaN where missing
     is_ambiguous: bool = False  # a comma may mark thousands or decimals
-    stranger: str | None = None  # the first text that is no number, if there is any
-    n_strangers: int = 0
+    invalid: str | None = None  # the first text that is no number, if there is any
+    n_invalid: int = 0
 
     def checked(self, name: object, wanted: str, cure: str) -> Array:
-        if self.stranger is not None:
-            raise InputError(f"column {name!r} holds {self.stranger!r:.40}, not {wanted}; {cure}")
+        if self.invalid is not None:
+            raise InputError(f"column {name!r} holds {self.invalid!r:.40}, not {wanted}; {cure}")
         return self.values
 
 
@@ -44,8 +44,8 @@ def parse(values: pa.Array) -> Numbers:
     fits_point, fits_comma = by_point.false_count == 0, by_comma.false_count == 0
     if not fits_point and not fits_comma:
         closer = min(by_point, by_comma, key=lambda fits: fits.false_count)
-        strangers = texts.filter(pc.invert(closer))
-        return Numbers(np.zeros(0), False, strangers[0].as_py(), len(strangers))
+        invalid = texts.filter(pc.invert(closer))
+        return Numbers(np.zeros(0), False, invalid[0].as_py(), len(invalid))
     plain = pc.replace_substring(texts, "," if fits_point else ".", "")
     plain = pc.utf8_ltrim(pc.replace_substring(plain, ",", "."), "+")
     is_ambiguous = fits_point and fits_comma and pc.match_substring(texts, ",").true_count > 0

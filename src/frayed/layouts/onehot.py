@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows, check_size
+from frayed.core.rows import Rows, check_size
 from frayed.layouts import numbers
 from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame, is_arrow

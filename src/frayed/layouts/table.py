@@ -7,13 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, counted
+from frayed.core.labels import trimmed
 from frayed.core.options import whole_number
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.layouts import numbers
 from frayed.layouts.bins import Attributes, Bins
 from frayed.layouts.coded import Coded
-from frayed.layouts.frame import Frame, trimmed
+from frayed.layouts.frame import Frame
 
 BINS = 4
 
@@ -69,9 +71,9 @@ def from_table(
 def _amounts(name: object, texts: pa.Array) -> Array | None:
     """The numbers that a column spells. Codes such as 007 are not numbers."""
     found = numbers.parse(texts)
-    if found.n_strangers <= 2 and len(texts) > 20:
+    if found.n_invalid <= 2 and len(texts) > 20:
         found.checked(name, "a number like the rest", "mend that cell, or list it in `missing`")
-    if found.stranger is not None or pc.match_substring_regex(texts, r"^0\d").true_count:
+    if found.invalid is not None or pc.match_substring_regex(texts, r"^0\d").true_count:
         return None
     if found.is_ambiguous:
         example = texts.filter(pc.match_substring(texts, ","))[0].as_py()

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 
 POPULATION, GENERATIONS, CROSSOVER_RATE, MUTATION_RATE = 100, 30, 0.9, 0.001

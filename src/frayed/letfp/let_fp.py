@@ -9,19 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, check_choice
 from frayed.core.options import share, whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import NO_ROWS, Array, Rows, descending
+from frayed.core.rows import NO_ROWS, Rows, descending
 from frayed.core.weighted_rows import WeightedRows, distinct
-from frayed.exact.scope import minable
 from frayed.letfp.local_search import LocalSearch
 from frayed.letfp.similarity import SIMILARITIES, Similarity, in_core
 from frayed.overlaps.row_pairs import profile
 from frayed.tables.matcher import Matcher, Matches
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data, Transactions
+from frayed.tables.transactions import Data, Transactions, non_empty
 
 POSTPROCESSING = ("original", "aggregate", "robustified")
 
@@ -50,7 +50,7 @@ def let_fp(
     >>> [(p.items, p.count) for p in let_fp(baskets)]
     [(['a', 'b', 'c', 'd'], 25), (['x', 'y'], 10)]
     """
-    tx = minable(data)
+    tx = non_empty(data)
     check_choice("similarity", similarity, SIMILARITIES)
     check_choice("postprocess", postprocess, POSTPROCESSING)
     if not isinstance(path_separator, str) or not path_separator:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import NO_ROWS, Array, Rows
+from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.letfp.genetic import evolve
 from frayed.letfp.similarity import Similarity, in_core

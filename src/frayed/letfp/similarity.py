@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import NO_ROWS, Array, Rows
+from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.letfp import similarity_kernels as kernels
 

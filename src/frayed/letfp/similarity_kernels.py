@@ -6,8 +6,9 @@ score the same.
 
 import math
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 (
     TOTAL,

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.letfp.similarity import Similarity
 from frayed.letfp.similarity_kernels import JACCARD
@@ -69,5 +70,5 @@ def compare(found: Patterns, truth: Patterns) -> Comparison:
     1 of 2 exact, 1 extra, mean best Jaccard 0.833; precision 0.333, recall 0.500, F1 0.400
     """
     true_rows = Transactions(check_patterns(truth).coded(), truth.labels)
-    itemsets, labels = check_patterns(found).beside(true_rows)
+    itemsets, labels = check_patterns(found).recoded_for(true_rows)
     return Comparison(itemsets, truth.coded(), len(labels))

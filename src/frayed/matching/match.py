@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.labels import spell
+from frayed.core.labels import decode
 from frayed.core.parallel import Job, limits_threads
 from frayed.matching.membership import MAX_MATCHES, membership, too_many_matches
 from frayed.overlaps.row_pairs import differences
-from frayed.storage.export import to_polars
+from frayed.tables.display import to_polars
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Data, as_transactions
 
@@ -61,7 +61,7 @@ def match_table(
             "row_id": tx.row_ids.take(rows),
             "pattern": pa.array(owners, mask=is_alone),
             "score": pa.array(scores, mask=is_alone),
-            "missing": spell(missing, found.labels),
-            "extra": spell(extra, found.labels),
+            "missing": decode(missing, found.labels),
+            "extra": decode(extra, found.labels),
         }
     )

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import TooManyPatterns
 from frayed.core.labels import joint_labels
 from frayed.core.limits import LimitPassed
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
-from frayed.overlaps.bitset_scan import Sweep
+from frayed.core.rows import Rows
+from frayed.overlaps.bitset_scan import BitsetScan
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
 
@@ -43,7 +44,9 @@ def membership(
     if max_missing is not None:
         misses[:] = min(whole_number("max_missing", max_missing, least=0), 2**31)
     try:
-        rows, owners = Sweep(job, data, itemsets, len(labels)).pairs_within(misses, MAX_MATCHES)
+        rows, owners = BitsetScan(job, data, itemsets, len(labels)).pairs_within(
+            misses, MAX_MATCHES
+        )
     except LimitPassed:
         raise too_many_matches() from None
     return Membership(rows, owners, itemsets, labels)

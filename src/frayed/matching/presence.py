@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
-from frayed.core.rows import Array
 from frayed.matching.membership import membership
 from frayed.overlaps.row_pair_kernels import count_held
 from frayed.tables.patterns import Patterns

@@ -8,12 +8,10 @@ import pyarrow as pa
 
 from frayed.core.errors import counted
 from frayed.core.parallel import Job, limits_threads
-from frayed.exact.scope import minable
 from frayed.overlaps.bitset_scan import best_overlaps
-from frayed.storage import export
 from frayed.tables import display
 from frayed.tables.patterns import Patterns, check_patterns
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,7 +26,7 @@ class Validation:
     @property
     def curves(self) -> "pl.DataFrame":
         """Per threshold, the share of rows whose best `coverage` or `precision` reaches it."""
-        return export.to_polars(self._curves)
+        return display.to_polars(self._curves)
 
     def to_arrow(self) -> pa.Table:
         return self._curves
@@ -56,8 +54,8 @@ def validate(patterns: Patterns, data: Data, *, threads: int | None = None) -> V
     0.75
     """
     check_patterns(patterns)
-    tx = minable(data).aligned(patterns)
-    itemsets, labels = patterns.beside(tx)
+    tx = non_empty(data).aligned(patterns)
+    itemsets, labels = patterns.recoded_for(tx)
     with Job("validate") as job:
         precision, coverage, minpc = best_overlaps(job, tx.coded(), itemsets, len(labels))
     thresholds = np.arange(11) / 10

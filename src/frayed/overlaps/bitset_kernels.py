@@ -5,9 +5,10 @@ How many items each row lacks is kept in binary, one plane of bits per digit, so
 any length costs about one AND per item and 64 rows.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import lowest_bit, popcount
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 WORDS = 64
 BLOCK_ROWS = 64 * WORDS

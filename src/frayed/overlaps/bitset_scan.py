@@ -6,13 +6,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.limits import LimitPassed
 from frayed.core.parallel import Job
-from frayed.core.rows import NO_ROWS, Array, Rows
+from frayed.core.rows import NO_ROWS, Rows
 from frayed.overlaps import bitset_kernels as kernels
 from frayed.overlaps.bitset_kernels import BLOCK_ROWS
 
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 _PATTERNS_PER_TASK = 1 << 16
 
 
@@ -23,7 +24,7 @@ class Block(NamedTuple):
     work: Array
 
 
-class Sweep:
+class BitsetScan:
     """In `self.patterns` and `self.others`, each item is renamed to its line of a block."""
 
     def __init__(
@@ -40,13 +41,13 @@ class Sweep:
         self._spare: list[tuple[Array, Array]] = []
 
     def map(
-        self, work: Callable[[Block, int, int], Result], grain: int = _PATTERNS_PER_TASK
-    ) -> list[Result]:
+        self, work: Callable[[Block, int, int], Outcome], grain: int = _PATTERNS_PER_TASK
+    ) -> list[Outcome]:
         """The results of `work(block, first, last)` for each block and range of patterns."""
         n_rows, n_patterns = self.rows.n_rows, self.patterns.n_rows
         firsts = range(0, n_patterns, grain)
 
-        def run(task: int) -> Result:
+        def run(task: int) -> Outcome:
             start, first = task // len(firsts) * BLOCK_ROWS, firsts[task % len(firsts)]
             try:
                 arrays = self._spare.pop()
@@ -103,7 +104,7 @@ class Sweep:
 
 def count_extensions(job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int) -> Array:
     """For each entry of `ends`, the rows that hold that item and all of the stem beside it."""
-    sweep = Sweep(job, rows, stems, n_items, ends)
+    sweep = BitsetScan(job, rows, stems, n_items, ends)
     totals = np.zeros(len(ends.items), np.int64)
     lock = threading.Lock()
 
@@ -120,7 +121,9 @@ def count_extensions(job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int
 
 def best_overlaps(job: Job, rows: Rows, patterns: Rows, n_items: int) -> Array:
     """Per row, its best precision, coverage and MinPC with any pattern: shape (3, rows)."""
-    sweep = Sweep(job, rows, patterns.take(np.argsort(patterns.lengths, kind="stable")), n_items)
+    sweep = BitsetScan(
+        job, rows, patterns.take(np.argsort(patterns.lengths, kind="stable")), n_items
+    )
     sizes, lengths = sweep.patterns.lengths, np.maximum(rows.lengths, 1)
     best = np.zeros((3, rows.n_rows))
     lock = threading.Lock()

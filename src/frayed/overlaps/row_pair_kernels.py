@@ -1,7 +1,8 @@
 """Counts over the rows that belong to patterns."""
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import kernel
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.letfp.similarity_kernels import tally_shared
 
 

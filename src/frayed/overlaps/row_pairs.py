@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.overlaps.row_pair_kernels import count_held, count_whole, list_differences
 

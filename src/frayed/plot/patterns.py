@@ -4,16 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job
-from frayed.core.rows import Array
-from frayed.exact.scope import minable
 from frayed.matching.membership import membership
 from frayed.matching.presence import presence_of
 from frayed.plot.canvas import AS_TEXT, ELSEWHERE, FAINT, HELD, MISSING, Picture, plain, short
 from frayed.tables.patterns import Patterns, check_patterns
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 
 _MOST_LINES = 90
 _ROWS_A_BLOCK = 30
@@ -27,7 +26,7 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 
-    chosen, tx, rng = _choose(patterns, n_patterns), minable(data), np.random.default_rng(0)
+    chosen, tx, rng = _choose(patterns, n_patterns), non_empty(data), np.random.default_rng(0)
     tx = tx.aligned(patterns)
     if len(tx) > _ROWS_MATCHED:
         tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
@@ -76,7 +75,7 @@ def presence(patterns: Patterns, data: Data | None = None, *, n_patterns: int = 
     """A bar per item of each pattern: the share of the pattern's rows that hold it."""
     chosen = _choose(patterns, n_patterns)
     shown = patterns.take(chosen)
-    shares = presence_of(shown, None if data is None else minable(data))[:_MOST_LINES]
+    shares = presence_of(shown, None if data is None else non_empty(data))[:_MOST_LINES]
     picture, axes = _item_lines(patterns, chosen)
     axes.barh(range(len(shares)), 100, color=MISSING)
     axes.barh(range(len(shares)), 100 * shares, color=HELD)

@@ -6,11 +6,10 @@ import numpy as np
 
 from frayed.association.rule_table import Rules
 from frayed.core.errors import InputError
-from frayed.exact.scope import minable
 from frayed.matching.validate import validate
 from frayed.plot.canvas import Picture, plain, short
 from frayed.tables.patterns import Patterns
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 
 _MOST_POINTS = 20_000
 _QUESTIONS = {
@@ -21,7 +20,7 @@ _QUESTIONS = {
 
 def curves(results: Patterns | Mapping[str, Patterns], data: Data) -> Picture:
     """The coverage and precision curves of `validate`, for one result or several by name."""
-    tx = minable(data)
+    tx = non_empty(data)
     named = results if isinstance(results, Mapping) else {getattr(results, "miner", ""): results}
     picture = Picture(9, 3.2 + 0.18 * (len(named) // 2))
     panels = picture.subplots(1, 2, sharey=True)

@@ -48,8 +48,8 @@ def _dense_columns(lines: list[str], width: int) -> list[pa.Array]:
     quote = max("'\"", key="".join(lines).count)
     rows = list(csv_reader(lines, ",", quotechar=quote, escapechar="\\"))
     if set(map(len, rows)) != {width}:
-        misfit = next(row for row in rows if len(row) != width)
-        raise InputError(f"the row {','.join(misfit):.60} has {len(misfit)} cells, not {width}")
+        bad_row = next(row for row in rows if len(row) != width)
+        raise InputError(f"the row {','.join(bad_row):.60} has {len(bad_row)} cells, not {width}")
     cells = pa.array(rows, pa.large_list(pa.large_string())).flatten()
     return [cells.take(np.arange(place, len(cells), width)) for place in range(width)]
 

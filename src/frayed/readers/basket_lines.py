@@ -9,12 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.errors import InputError
+from frayed.core.errors import InputError, listed
 from frayed.core.parallel import Job
 from frayed.core.rows import offsets_of
 from frayed.layouts.baskets import from_lists, from_values
 from frayed.layouts.coded import Coded, stack
-from frayed.layouts.frame import listed
 from frayed.readers.infer_baskets import TITLE_CURE
 from frayed.readers.plan import Plan
 from frayed.readers.sample import csv_reader

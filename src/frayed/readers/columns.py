@@ -11,9 +11,10 @@ from pyarrow import csv
 
 from frayed.core import labels
 from frayed.core.errors import InputError
+from frayed.core.labels import plain_array, trimmed
 from frayed.layouts.baskets import from_any, from_lists
 from frayed.layouts.coded import Coded
-from frayed.layouts.frame import Frame, trimmed, whole
+from frayed.layouts.frame import Frame
 from frayed.readers.infer import is_list
 from frayed.readers.plan import Plan
 from frayed.readers.source import Source
@@ -26,12 +27,12 @@ def read_columns(source: Source, plan: Plan, places: list[int] | None = None) ->
     wanted = list(range(len(plan.names))) if places is None else places
     if not plan.body.rows:
         raise InputError("it has a header but no rows")
-    misfits: list[Any] = []
+    bad_rows: list[Any] = []
 
     def judge(row: Any) -> str:
         if not row.text.strip(plan.body.separator + ' \t"'):
             return "skip"
-        misfits.append(row)
+        bad_rows.append(row)
         return "error"
 
     # Spreadsheets may leave a separator after the last column, in the header or in the rows.
@@ -59,11 +60,11 @@ def read_columns(source: Source, plan: Plan, places: list[int] | None = None) ->
             ),
         )
     except pa.ArrowInvalid:
-        if not misfits:
+        if not bad_rows:
             raise
         raise InputError(
-            f"the line {misfits[0].text!r:.80} has {misfits[0].actual_columns} cells, not {width}; "
-            "mend it, or put quotes around a cell that holds the separator"
+            f"the line {bad_rows[0].text!r:.80} has {bad_rows[0].actual_columns} cells, "
+            f"not {width}; mend it, or put quotes around a cell that holds the separator"
         ) from None
     return Frame([plan.names[place] for place in wanted], table.columns, len(table))
 
@@ -73,13 +74,13 @@ def without_blank_rows(frame: Frame) -> Frame:
     blank = np.arange(frame.n_rows)
     for column in frame.columns:
         if len(blank):
-            blank = blank[labels.is_missing(trimmed(whole(column.take(blank))))]
+            blank = blank[labels.is_missing(trimmed(plain_array(column.take(blank))))]
     is_kept = np.ones(frame.n_rows, bool)
     is_kept[blank] = False
     places = [
         place
         for place, name in enumerate(frame.names)
-        if name != "" or not labels.is_missing(trimmed(whole(frame.columns[place]))).all()
+        if name != "" or not labels.is_missing(trimmed(plain_array(frame.columns[place]))).all()
     ]
     columns = [frame.columns[p].filter(is_kept) if len(blank) else frame.columns[p] for p in places]
     return Frame([frame.names[place] for place in places], columns, frame.n_rows - len(blank))
@@ -87,7 +88,7 @@ def without_blank_rows(frame: Frame) -> Frame:
 
 def from_list_cells(column: pa.ChunkedArray, separator: str | None) -> Coded:
     """From cells such as `milk,bread` or `["milk", "bread"]`."""
-    cells = trimmed(whole(column))
+    cells = trimmed(plain_array(column))
     if separator is not None:
         return from_lists(pc.split_pattern(cells, separator), trim=True)
     places, distinct = labels.distinct_values(cells)

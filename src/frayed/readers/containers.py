@@ -6,13 +6,14 @@ import re
 
 import pyarrow as pa
 
-from frayed.core.errors import InputError, missing_extra
+from frayed.core.errors import InputError, listed, missing_extra
 from frayed.core.rows import check_size
-from frayed.layouts import frame, names
+from frayed.layouts import names
 from frayed.layouts.baskets import list_columns
-from frayed.layouts.frame import Column, Frame, find_column, listed
+from frayed.layouts.column_names import Column, find_column
+from frayed.layouts.frame import Frame, as_frame
 from frayed.readers.source import Source
-from frayed.tables.result import METADATA_KEY
+from frayed.storage.saving import METADATA_KEY
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -56,7 +57,7 @@ def read_json(text: str) -> Frame:
 
         try:
             options = ReadOptions(block_size=1 << 24)
-            return _by_key(frame.as_frame(read_json(pa.BufferReader(text.encode()), options)))
+            return _by_key(as_frame(read_json(pa.BufferReader(text.encode()), options)))
         except pa.ArrowInvalid as failure:
             raise InputError(f"{failure}; give each field one type on every line") from None
     is_one_array = re.match(r"\s*\[\s*[\[{]", text)
@@ -69,7 +70,7 @@ def read_json(text: str) -> Frame:
         raise InputError("it is empty; give a file with at least one row")
     if set(map(type, rows)) == {dict}:
         return read_json("\n".join(map(json.dumps, rows)))
-    return frame.as_frame({"items": rows})
+    return as_frame({"items": rows})
 
 
 def _by_key(frame: Frame) -> Frame:
@@ -78,7 +79,7 @@ def _by_key(frame: Frame) -> Frame:
         return frame
     lists = {name: own[0].as_py() for name, own in zip(frame.names, frame.columns, strict=True)}
     is_by_column = any(map(names.is_column_name, lists))
-    return frame.as_frame(lists if is_by_column else {"id": lists, "items": lists.values()})
+    return as_frame(lists if is_by_column else {"id": lists, "items": lists.values()})
 
 
 def sheet_as_text(source: Source, sheet: Column | None) -> Source:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from frayed.core.errors import InputError
+from frayed.core.options import several
 from frayed.layouts import names
-from frayed.layouts.frame import find_column, folded, several
+from frayed.layouts.column_names import find_column, folded
 from frayed.readers.infer_baskets import check_cells, has_columns, plan_baskets
 from frayed.readers.options import ReadOptions
 from frayed.readers.plan import ENOUGH_ROWS, LONGEST_TITLE, Plan
@@ -31,7 +32,7 @@ def plan_reading(sample: Sample, options: ReadOptions) -> Plan:
         key = options.transaction if options.transaction is not None else _only(keys)
         item = options.item if options.item is not None else _only(items)
         if key is None or item is None:
-            raise sample.doubt("long data need `transaction` and `item`", _advice(table))
+            raise sample.ambiguity("long data need `transaction` and `item`", _advice(table))
         return replace(plan, options=replace(plan.options, transaction=key, item=item))
     if layout == "baskets" and options.item is None:
         return replace(plan, options=replace(plan.options, item=len(plan.names) - 1))
@@ -177,29 +178,29 @@ def _advice(table: Plan) -> str:
 
 
 def _recognize_baskets(sample: Sample, table: Plan) -> Plan:
-    doubt = sample.doubt("its layout is not clear", _advice(table))
+    ambiguity = sample.ambiguity("its layout is not clear", _advice(table))
     if len(filled(sample.rows[0])) == 1 < sample.usual_width and table.body.start <= sample.ends[0]:
-        doubt = InputError(f"{doubt}; `skip_rows` passes over a title")
+        ambiguity = InputError(f"{ambiguity}; `skip_rows` passes over a title")
     if table.options.item is not None or table.options.ignore is not None:
-        raise doubt
+        raise ambiguity
     try:
         plan = plan_baskets(sample, table.options)
     except InputError:
         if has_columns(table.body.rows):
-            raise doubt from None
+            raise ambiguity from None
         raise
     check_cells(plan.body)
     if not plan.has_header and table.options.header is None and _tops_numbers(sample):
-        raise doubt
+        raise ambiguity
     rows = [row[bool(plan.lead) :] for row in plan.body.rows]
     slots = filled(plan.names[bool(plan.lead) :])
     if slots and table.options.header is None:
         is_about_items = all(names.is_item(re.sub(r"\d", "", name)) for name in slots)
         if not (names.are_numbered(slots) or (is_about_items and len(slots) == 1)):
-            raise doubt
+            raise ambiguity
         is_ragged = len({len(filled(row)) for row in rows}) > 1
         if is_about_items and (len(slots) > 1 or is_ragged):
             return plan
     if has_columns(rows) or (plan.lead and max(map(len, map(filled, rows)), default=0) < 2):
-        raise doubt
+        raise ambiguity
     return plan

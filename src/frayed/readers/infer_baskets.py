@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from frayed.core.errors import InputError
 from frayed.layouts import names
-from frayed.layouts.frame import find_column
+from frayed.layouts.column_names import find_column
 from frayed.readers.options import ReadOptions
 from frayed.readers.plan import ENOUGH_ROWS, LONGEST_TITLE, Plan
 from frayed.readers.sample import Sample, filled, is_number
@@ -59,7 +59,7 @@ def plan_baskets(sample: Sample, options: ReadOptions) -> Plan:
         return replace(plan, lead="id")
     lead = _lead(body, header)
     if not header and options.skip_rows is None and _starts_with_title(body, lead):
-        raise body.doubt("it seems to start with a title", TITLE_CURE)
+        raise body.ambiguity("it seems to start with a title", TITLE_CURE)
     return replace(plan, lead=lead)
 
 
@@ -127,7 +127,9 @@ def _lead(body: Sample, header: list[str]) -> str:
     if n_rows >= ENOUGH_ROWS and len(seconds) - len(set(seconds)) >= ENOUGH_ROWS / 2:
         return "id"
     if n_rows > 2 and cells in ([str(n + first) for n in range(n_rows)] for first in (0, 1)):
-        raise body.doubt("its first cells may be ids or items", "set `id_column` to 0 or to none")
+        raise body.ambiguity(
+            "its first cells may be ids or items", "set `id_column` to 0 or to none"
+        )
     return ""
 
 
@@ -146,15 +148,15 @@ def check_cells(body: Sample) -> None:
     rows = [cells for row in body.rows if (cells := filled(row))]
     is_wrapped = all(row[0][0] + row[-1][-1] in ("[]", "{}", "()") for row in rows)
     if is_wrapped and any(row[0][-1] not in "]})" for row in rows):
-        raise body.doubt("its lines are in brackets", "remove those, or save it as JSON Lines")
+        raise body.ambiguity("its lines are in brackets", "remove those, or save it as JSON Lines")
     if max(map(len, rows), default=0) == 1 and 2 * sum("," in row[0] for row in rows) > len(rows):
-        raise body.doubt(
+        raise body.ambiguity(
             "each line is one cell", 'set `item` 0 `item_separator` ",", or `layout` to baskets'
         )
     starts = [re.fullmatch(r"(\S*\d)(?::\s*|\s+)(\S.*)", row[0]) for row in rows]
     if len(rows) > 1 and all(starts) and len({s[1] for s in starts if s}) == len(rows):
         rests = [start[2] for start in starts if start]
         if len(set(rests)) < len(rests) or set(rests) & {c for row in rows for c in row[1:]}:
-            raise body.doubt(
+            raise body.ambiguity(
                 "an id and an item share the first cell", "put the separator after each id"
             )

@@ -45,10 +45,10 @@ def read_numbered(text: str, skip_rows: int | None) -> Coded:
 
     with Job("reading") as job:
         coded = stack(job.ranges(read_part, len(lines), LINES_PER_TASK))
-    strangers = coded.labels.filter(pc.invert(pc.ascii_is_decimal(coded.labels)))
-    if len(strangers):
+    invalid = coded.labels.filter(pc.invert(pc.ascii_is_decimal(coded.labels)))
+    if len(invalid):
         raise InputError(
-            f"it holds {strangers[0].as_py()!r:.40} among its item numbers; mend that, "
+            f"it holds {invalid[0].as_py()!r:.40} among its item numbers; mend that, "
             "or set `separator` to space to read the items as text"
         )
     names = {found[1]: found[2].strip() for found in map(_NAME.match, remarks) if found}

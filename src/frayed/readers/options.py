@@ -6,7 +6,7 @@ from typing import Any
 
 from frayed.core.errors import InputError, check_choice
 from frayed.core.options import whole_number
-from frayed.layouts.frame import Column, Columns
+from frayed.layouts.column_names import Column, Columns
 
 _TEXT = ("separator", "header", "skip_rows")
 OPTIONS_OF = {
@@ -63,17 +63,17 @@ class ReadOptions:
     @property
     def implied_layout(self) -> str | None:
         """The layout that was named, or that only one layout's options imply."""
-        fitting = [layout for layout in OPTIONS_OF if not self._strangers(layout)]
+        fitting = [layout for layout in OPTIONS_OF if not self._inapplicable(layout)]
         return self.layout or (fitting[0] if len(fitting) == 1 else None)
 
     def check_use(self, layout: str) -> None:
-        if strangers := self._strangers(layout):
+        if inapplicable := self._inapplicable(layout):
             raise InputError(
-                f"`{strangers[0]}` does not apply to the {layout} layout; "
+                f"`{inapplicable[0]}` does not apply to the {layout} layout; "
                 "leave it out, or set `layout`"
             )
 
-    def _strangers(self, layout: str) -> list[str]:
+    def _inapplicable(self, layout: str) -> list[str]:
         known = ("layout", "encoding", "sheet", *OPTIONS_OF[layout])
         given = (field.name for field in fields(self) if getattr(self, field.name) is not None)
         return [name for name in given if name not in known]

@@ -6,9 +6,12 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from frayed.core import labels
-from frayed.layouts import baskets, frame, names, onehot
+from frayed.core.labels import trimmed
+from frayed.core.options import several
+from frayed.layouts import baskets, names, onehot
 from frayed.layouts.coded import Coded
-from frayed.layouts.frame import Column, Frame, several
+from frayed.layouts.column_names import Column, find_column
+from frayed.layouts.frame import Frame
 from frayed.readers import arff, columns, containers, numbered, weblog
 from frayed.readers.basket_lines import read_baskets
 from frayed.readers.infer import check_not_result, plan_reading
@@ -128,7 +131,7 @@ def _by_layout(frame: Frame, options: ReadOptions, categories: list[str] | None)
         )
     frame = frame.without(options.id_column, options.ignore)
     if categories is not None and frame.row_ids is not None:
-        frame = frame._replace(row_ids=frame.trimmed(frame.row_ids))
+        frame = frame._replace(row_ids=trimmed(frame.row_ids))
     if options.layout == "table":
         return Piece(options, frame, f"a table{with_ids}", categories)
     if options.layout == "onehot":
@@ -148,7 +151,7 @@ def _long_columns(options: ReadOptions) -> dict[str, list[Column]] | None:
 def _by_name(options: ReadOptions, header: list[str]) -> ReadOptions:
     """The options with the long layout's columns spelled as in the header."""
     found = {
-        option: [header[frame.find_column(option, name, header)] for name in wanted]
+        option: [header[find_column(option, name, header)] for name in wanted]
         for option, wanted in (_long_columns(options) or {}).items()
     }
     quantity = next(iter(found["quantity"]), None)

@@ -6,15 +6,16 @@ from typing import Any
 import pyarrow as pa
 
 from frayed.core import labels
-from frayed.core.errors import InputError
+from frayed.core.errors import InputError, listed
+from frayed.core.options import FilePath, several
 from frayed.layouts import long, numbers, table
 from frayed.layouts.coded import Coded, joined, stack
-from frayed.layouts.frame import Column, Columns, Frame, folded, listed, several
+from frayed.layouts.column_names import Column, Columns, folded
+from frayed.layouts.frame import Frame
 from frayed.readers import weblog
 from frayed.readers.options import ReadOptions
 from frayed.readers.pieces import Piece, read_piece
 from frayed.readers.source import sources_of
-from frayed.storage.atomic import FilePath
 from frayed.tables.transactions import Transactions
 
 
@@ -47,7 +48,7 @@ def read(
     options = ReadOptions(**{name: value for name, value in locals().items() if name != "path"})
     sources, pieces = sources_of(path, encoding), list[Piece]()
     for source in sources:
-        with source.blamed():
+        with source.error_context():
             pieces.append(piece := read_piece(source, options))
             options.check_use(str(piece.options.layout))
             if piece.options.layout != pieces[0].options.layout:

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from frayed.core.errors import InputError
-from frayed.layouts.frame import listed
+from frayed.core.errors import InputError, listed
 
 _SEPARATORS = "\t;|,"  # in the order in which they are believed
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
@@ -58,7 +57,7 @@ class Sample:
     def usual_width(self) -> int:
         return Counter(map(len, self.rows)).most_common(1)[0][0]
 
-    def doubt(self, seen: str, cure: str) -> InputError:
+    def ambiguity(self, seen: str, cure: str) -> InputError:
         shown = " / ".join(listed(row, 8) for row in self.rows[:2])
         return InputError(f"{seen} (it starts: {shown}); {cure}")
 

@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 
 from frayed.core.errors import InputError
-from frayed.storage.atomic import FilePath
+from frayed.core.options import FilePath
 
 MAX_BYTES = 16 * 2**30
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
@@ -76,7 +76,7 @@ class Source:
         return text.removeprefix("\ufeff")
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def error_context(self) -> Iterator[None]:
         """Turns whatever goes wrong in reading into one message that names this file."""
         try:
             yield

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.rows import Array
+from frayed.core.arrays import Array
 
 _STAMP = (
     r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4}):(?P<hour>\d\d):(?P<minute>\d\d):"

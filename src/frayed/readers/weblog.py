@@ -11,12 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, check_choice, counted
-from frayed.core.options import positive
+from frayed.core.labels import plain_array
+from frayed.core.options import positive, several
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.layouts.coded import Coded
-from frayed.layouts.frame import several, whole
 from frayed.readers.basket_lines import LINES_PER_TASK, lines_of
 from frayed.readers.stamps import parse_stamps
 
@@ -91,7 +92,7 @@ def sessions(requests: pa.Table, gap: float | None, keep: Any) -> Coded:
     if not is_kept.any():
         raise InputError(f"the log has no page views: {note}; see `keep`")
 
-    times = whole(requests["time"]).cast(pa.int64()).to_numpy()
+    times = plain_array(requests["time"]).cast(pa.int64()).to_numpy()
     kept = np.flatnonzero(is_kept)
     kept = kept[np.lexsort((times[kept], visitors[kept]))]
     is_start = np.append(True, (np.diff(visitors[kept]) != 0) | (np.diff(times[kept]) > gap * 60))
@@ -105,7 +106,7 @@ def sessions(requests: pa.Table, gap: float | None, keep: Any) -> Coded:
     if "visitors" in keep:
         who, when = (
             host_names.take(hosts[starts[order]]),
-            whole(requests["time"].take(starts[order])),
+            plain_array(requests["time"].take(starts[order])),
         )
         ids = pa.StructArray.from_arrays([who, when], ["visitor", "start"])
     return Coded(rows, page_names, ids, note)

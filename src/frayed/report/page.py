@@ -11,13 +11,13 @@ import numpy as np
 from frayed import __version__
 from frayed.association.rule_table import Rules
 from frayed.core.errors import InputError, missing_extra, printable
-from frayed.exact.overview import inspect
-from frayed.exact.scope import minable
+from frayed.core.options import FilePath
 from frayed.matching.presence import known_presence, presence_of
-from frayed.storage.atomic import FilePath, check_writable, replacing
+from frayed.storage.atomic import check_writable, replacing
+from frayed.tables.overview import inspect
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import Result
-from frayed.tables.transactions import Data, Transactions
+from frayed.tables.transactions import Data, Transactions, non_empty
 
 MOST_LISTED = 500
 _MOST_ITEMS = 10_000
@@ -40,7 +40,7 @@ def write_report(result: Result, path: FilePath, data: Data | None, command: str
     check_report(path)
     import jinja2
 
-    tx = None if data is None else minable(data)
+    tx = None if data is None else non_empty(data)
     content = _about_rules(result) if isinstance(result, Rules) else _about_patterns(result, tx)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("frayed.report", "."),

@@ -12,15 +12,16 @@ from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from frayed.core.errors import InputError
-from frayed.core.labels import spell
-from frayed.layouts.frame import as_frame, several
+from frayed.core.labels import decode
+from frayed.core.options import several
+from frayed.layouts.frame import as_frame
 from frayed.readers import containers
 from frayed.readers.numbered import read_numbered
 from frayed.readers.options import ReadOptions
 from frayed.readers.pieces import Piece, from_frame, read_piece, read_planned
 from frayed.readers.read import combine
 from frayed.readers.source import Source
-from frayed.spark.item_counts import ITEMS, quoted
+from frayed.spark.columns import ITEMS, quoted
 from frayed.spark.tasks import Batches, gathered, map_tables
 
 _SAMPLE_ROWS = 2000
@@ -59,7 +60,7 @@ def read_baskets(
 
 def _as_table(piece: Piece) -> pa.Table:
     rows, labels, ids, *_ = combine([piece])
-    return pa.table({**({} if ids is None else {"row_id": ids}), ITEMS: spell(rows, labels)})
+    return pa.table({**({} if ids is None else {"row_id": ids}), ITEMS: decode(rows, labels)})
 
 
 def _parquet(
@@ -96,7 +97,7 @@ def _text(
     if not len(top):
         raise InputError(f"cannot find the first lines of {name}; use Parquet")
     source = _source(name, top.to_pylist(), options)
-    with source.blamed():
+    with source.error_context():
         first = read_piece(source, options)
         plan = first.plan
         if plan is None and (first.how != "numbered baskets" or "@ITEM" in source.text()):
@@ -109,7 +110,7 @@ def _text(
         seen = Counter[str]()
         for table in gathered(batches):
             source = _source(name, [*head, *_without_heads(table, head, seen)], options)
-            with source.blamed():
+            with source.error_context():
                 if plan is None:
                     yield Piece(first.options, read_numbered(source.text(), len(head)), "")
                 else:

@@ -10,9 +10,10 @@ from pyspark.sql.types import StructField, StructType
 import frayed
 from frayed.core import labels
 from frayed.core.errors import InputError, check_choice
-from frayed.exact.scope import named_labels
-from frayed.layouts.frame import Columns, several
-from frayed.spark.item_counts import ITEMS, as_baskets, column_named, quoted
+from frayed.core.labels import named_labels
+from frayed.core.options import several
+from frayed.layouts.column_names import Columns
+from frayed.spark.columns import ITEMS, as_baskets, column_named, quoted
 from frayed.spark.tasks import fitted, task_threads
 from frayed.tables.transactions import Transactions
 

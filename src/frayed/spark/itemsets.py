@@ -10,18 +10,19 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, LongType, StructType
 
+from frayed.core.arrays import Array
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Array
 from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.frequent import ExactPlan
 from frayed.exact.scope import Scope
 from frayed.exact.search import rank_branches, tree_records
-from frayed.layouts.frame import Columns
-from frayed.spark.item_counts import ITEMS, Census, as_baskets, census_of
+from frayed.layouts.column_names import Columns
+from frayed.spark.columns import ITEMS, as_baskets
+from frayed.spark.item_counts import ItemCounts, counted_baskets
 from frayed.spark.shards import Sharding
 from frayed.spark.tasks import (
-    PARCELS,
+    PICKLED,
     Batches,
     fetched,
     kept,
@@ -59,14 +60,14 @@ def frequent(
 
     The baskets are the array column `items`, or the lines of `transaction` and `item`.
     """
-    with census_of(as_baskets(frame, items, transaction, item, quantity)) as census:
-        plan = ExactPlan.of(census.n_rows, _NO_SCOPE, min_support, min_count, kind, top_k)
-        labels, counts = census.items(plan.goal.min_count, contains, exclude)
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
+        plan = ExactPlan.of(counted.n_rows, _NO_SCOPE, min_support, min_count, kind, top_k)
+        labels, counts = counted.items(plan.goal.min_count, contains, exclude)
         scope = Scope.of(labels, min_length, max_length, contains, exclude, max_patterns)
-        plan = ExactPlan.of(census.n_rows, scope, min_support, min_count, kind, top_k)
+        plan = ExactPlan.of(counted.n_rows, scope, min_support, min_count, kind, top_k)
         if len(scope.required):
-            census, counts = census.holding(labels, scope.required)
-        counts, n_rows = scope.usable(counts), census.n_rows
+            counted, counts = counted.holding(labels, scope.required)
+        counts, n_rows = scope.usable(counts), counted.n_rows
         ranked = rank_branches(counts, n_rows, plan.goal.min_count)
         n_shards = Sharding.n_shards_for(frame, counts[ranked])
         sharding = Sharding(labels, counts, n_rows, ranked, kind != "all", n_shards)
@@ -77,9 +78,9 @@ def frequent(
                     found = plan.run(ExactSearch(job, shard, scope.required))
                 yield from (part.to_arrow() for part in plan.patterns(found, labels).parts())
 
-        schema = StructType([census.baskets.schema[ITEMS]])
+        schema = StructType([counted.baskets.schema[ITEMS]])
         schema = schema.add("count", LongType()).add("support", DoubleType())
-        result = map_tables(sharding.shuffled(census.baskets), search, schema)
+        result = map_tables(sharding.shuffled(counted.baskets), search, schema)
         if plan.top_k is not None:
             result = result.orderBy(sql.desc("count"), ITEMS).limit(plan.top_k)
         try:
@@ -114,30 +115,30 @@ def ac_close(
     threads: int | None = None,
 ) -> Patterns:
     """As `frayed.ac_close`. Only the cores' counts reach the driver, which `threads` are for."""
-    with census_of(as_baskets(frame, items, transaction, item, quantity)) as census:
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
         plan = CorePlan.of(
-            census.n_rows, _NO_SCOPE, min_support, min_count, row_error, column_error, core_factor,
+            counted.n_rows, _NO_SCOPE, min_support, min_count, row_error, column_error, core_factor,
             kind, keep_exact,
         )  # fmt: skip
-        labels, counts = census.items(plan.core_count, contains, exclude)
+        labels, counts = counted.items(plan.core_count, contains, exclude)
         scope = Scope.of(labels, min_length, max_length, contains, exclude, max_patterns)
         plan = replace(plan, scope=scope)
         ranked = plan.rank(counts)
         try:
             with plain_errors():
-                records = _core_records(census, labels, counts, ranked, plan)
+                records = _core_records(counted, labels, counts, ranked, plan)
         except LimitPassed:
             raise plan.too_many(_NOTHING) from None
     with Job("ac_close") as job:
-        found = plan.finish(job, Lattice.from_records(job, records, census.n_rows, ranked), labels)
+        found = plan.finish(job, Lattice.from_records(job, records, counted.n_rows, ranked), labels)
     return found if len(found) else replace(found, hint="lower the threshold")
 
 
 def _core_records(
-    census: Census, labels: pa.Array, counts: Array, ranked: Array, plan: CorePlan
+    counted: ItemCounts, labels: pa.Array, counts: Array, ranked: Array, plan: CorePlan
 ) -> Array:
-    n_shards = Sharding.n_shards_for(census.baskets, counts[ranked])
-    sharding = Sharding(labels, counts, census.n_rows, ranked, False, n_shards)
+    n_shards = Sharding.n_shards_for(counted.baskets, counts[ranked])
+    sharding = Sharding(labels, counts, counted.n_rows, ranked, False, n_shards)
     goal = plan.goal
 
     def search(batches: Batches) -> Batches:
@@ -149,8 +150,8 @@ def _core_records(
                 dict(branches), key=goal.footprint.of(len(records) // 3, records[::3].sum())
             )
 
-    with kept(sharding.shuffled(census.baskets).mapInArrow(search, PARCELS)) as parcels:
-        goal.limit.less(0, parcels.agg(sql.sum("key")).collect()[0][0] or 0)
-        trees = {branch: tree for part in fetched(parcels) for branch, tree in part.items()}
+    with kept(sharding.shuffled(counted.baskets).mapInArrow(search, PICKLED)) as pickled:
+        goal.limit.less(0, pickled.agg(sql.sum("key")).collect()[0][0] or 0)
+        trees = {branch: tree for part in fetched(pickled) for branch, tree in part.items()}
     goal.limit.less(sum(map(len, trees.values())) // 3, 0)
     return np.concatenate([np.zeros(0, np.uint32), *(trees[branch] for branch in sorted(trees))])

@@ -8,9 +8,9 @@ from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ArrayType, DoubleType, IntegralType, LongType, StringType, StructType
 
 from frayed.core.errors import InputError
-from frayed.layouts.frame import Columns
+from frayed.layouts.column_names import Columns
 from frayed.matching.match import match_table
-from frayed.spark.item_counts import ITEMS, as_baskets
+from frayed.spark.columns import ITEMS, as_baskets
 from frayed.spark.tasks import Batches, map_tables, task_threads
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Transactions

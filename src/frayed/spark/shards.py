@@ -12,11 +12,12 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.exact.search import Counted
-from frayed.spark.item_counts import coded_parts
-from frayed.spark.tasks import PARCELS, Batches, packed, unpacked
+from frayed.spark.columns import coded_parts
+from frayed.spark.tasks import PICKLED, Batches, packed, unpacked
 
 _ENTRIES_PER_SHARD = 5_000_000  # of its own items; the rows around them are several times that
 _MOST_SHARDS = 4096
@@ -54,7 +55,7 @@ class Sharding:
                 for shard, own in enumerate(self._cut(merged)):
                     yield packed((shard, own.rows, own.weights), keys[shard])
 
-        return baskets.mapInArrow(deal, PARCELS).repartition(self.n_shards, "key")
+        return baskets.mapInArrow(deal, PICKLED).repartition(self.n_shards, "key")
 
     def _cut(self, merged: WeightedRows) -> Iterator[WeightedRows]:
         rows, row = merged.rows, merged.rows.row_of_entry

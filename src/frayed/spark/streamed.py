@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import to_arrow_schema
 
+from frayed.core.arrays import Array
 from frayed.core.errors import counted
-from frayed.core.rows import Array
-from frayed.spark.tasks import PARCELS, fetched, packed
-from frayed.storage import export
+from frayed.spark.tasks import PICKLED, fetched, packed
 from frayed.tables.plain import PlainTable
 from frayed.tables.table import Table
 
@@ -30,15 +29,12 @@ class Streamed(Table):
     def title(self) -> str:
         return counted(len(self), self.noun)
 
-    def tables(self) -> Iterator[pa.Table]:
+    def arrow_parts(self) -> Iterator[pa.Table]:
 
         schema = to_arrow_schema(self.frame.schema)
         yield schema.empty_table()
-        parcels = self.frame.mapInArrow(lambda batches: map(packed, batches), PARCELS)
-        yield from (pa.table(batch).cast(schema) for batch in fetched(parcels))
-
-    def write(self, file: BinaryIO, form: str) -> None:
-        export.write_tables(self.tables(), file, form)
+        pickled = self.frame.mapInArrow(lambda batches: map(packed, batches), PICKLED)
+        yield from (pa.table(batch).cast(schema) for batch in fetched(pickled))
 
     def to_arrow(self) -> pa.Table:
         return self.frame.toArrow()

@@ -9,13 +9,15 @@ import numpy as np
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
+from frayed.core.arrays import Array
+from frayed.core.labels import codes_of
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import NO_ROWS, Array, Rows
+from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows
-from frayed.exact.scope import codes_of
-from frayed.layouts.frame import Columns
-from frayed.spark.item_counts import ITEMS, as_baskets, census_of, coded_parts
-from frayed.spark.tasks import PARCELS, Batches, fetched, kept, packed, task_job, unpacked
+from frayed.layouts.column_names import Columns
+from frayed.spark.columns import ITEMS, as_baskets, coded_parts
+from frayed.spark.item_counts import counted_baskets
+from frayed.spark.tasks import PICKLED, Batches, fetched, kept, packed, task_job, unpacked
 from frayed.summary.chance import Chance, LengthClasses
 from frayed.summary.companions import alike
 from frayed.summary.cover import Evidence, Model, Summary, add_up, cover
@@ -50,8 +52,8 @@ def summarize(
     Each zoom samples what the patterns leave unexplained in all the rows. Every column of the
     result is counted in all the rows.
     """
-    with census_of(as_baskets(frame, items, transaction, item, quantity)) as census:
-        labels, _ = census.items(1, exclude, most=MOST_ITEMS)
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
+        labels, _ = counted.items(1, exclude, most=MOST_ITEMS)
         excluded = codes_of("exclude", exclude, labels)
         parameters = summary_parameters(n_patterns, overlap, labels.take(excluded), seed)
         labels = labels.take(np.setdiff1d(np.arange(len(labels)), excluded))
@@ -61,11 +63,11 @@ def summarize(
                 yield packed(rows, key=int(rows.lengths.max(initial=0)))
 
         with (
-            kept(census.baskets.mapInArrow(encode, PARCELS)) as parcels,
+            kept(counted.baskets.mapInArrow(encode, PICKLED)) as pickled,
             Job("summarize") as job,
         ):
-            summary = _Zoom(job, parcels, len(labels), parameters).run()
-    return summary_patterns(summary, labels, census.n_rows, parameters)
+            summary = _Zoom(job, pickled, len(labels), parameters).run()
+    return summary_patterns(summary, labels, counted.n_rows, parameters)
 
 
 class _Findings(NamedTuple):
@@ -96,10 +98,10 @@ def _total(parts: Iterable[_Findings], n_entries: int) -> list[_Findings]:
 
 class _Zoom:
     def __init__(
-        self, job: Job, parcels: DataFrame, n_items: int, parameters: dict[str, Any]
+        self, job: Job, pickled: DataFrame, n_items: int, parameters: dict[str, Any]
     ) -> None:
-        self.job, self.parcels, self.n_items, self.parameters = job, parcels, n_items, parameters
-        self.classes = LengthClasses(parcels.agg(sql.max("key")).collect()[0][0])
+        self.job, self.pickled, self.n_items, self.parameters = job, pickled, n_items, parameters
+        self.classes = LengthClasses(pickled.agg(sql.max("key")).collect()[0][0])
 
     def run(self) -> Summary:
         evidence, sample, _ = self._look(Model(), SAMPLE_ENTRIES)
@@ -162,9 +164,9 @@ class _Zoom:
         def collect(batches: Batches) -> Batches:
             return map(packed, _total(unpacked(batches), n_entries))
 
-        parts = self.parcels.mapInArrow(look, PARCELS)
+        parts = self.pickled.mapInArrow(look, PICKLED)
         if parts.rdd.getNumPartitions() > _COLLECTORS:
-            parts = parts.repartition(_COLLECTORS).mapInArrow(collect, PARCELS)
+            parts = parts.repartition(_COLLECTORS).mapInArrow(collect, PICKLED)
         with kept(parts) as cached:
             cached.count()
             return _total(fetched(cached), n_entries)[0]

@@ -17,7 +17,7 @@ from frayed.core.limits import LimitPassed
 from frayed.core.parallel import Job, thread_limit
 
 Batches = Iterator[pa.RecordBatch]
-PARCELS = "key long, parcel binary"
+PICKLED = "key long, value binary"
 _OURS = {kind.__name__: kind for kind in (InputError, TooManyPatterns, LimitPassed)}
 _PART_ROWS = 1 << 17
 
@@ -34,16 +34,16 @@ def task_job() -> Iterator[Job]:
 
 
 def packed(value: object, key: int = 0) -> pa.RecordBatch:
-    return pa.record_batch({"key": [key], "parcel": [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]})
+    return pa.record_batch({"key": [key], "value": [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]})
 
 
 def unpacked(batches: Iterable[pa.RecordBatch]) -> Iterator[Any]:
-    return (pickle.loads(cell.as_buffer()) for batch in batches for cell in batch["parcel"])
+    return (pickle.loads(cell.as_buffer()) for batch in batches for cell in batch["value"])
 
 
-def fetched(parcels: DataFrame) -> Iterator[Any]:
-    """The parcels on the driver, a partition at a time."""
-    return (pickle.loads(row.parcel) for row in parcels.toLocalIterator(prefetchPartitions=True))
+def fetched(pickled: DataFrame) -> Iterator[Any]:
+    """The pickled on the driver, a partition at a time."""
+    return (pickle.loads(row.value) for row in pickled.toLocalIterator(prefetchPartitions=True))
 
 
 def gathered(batches: Batches) -> Iterator[pa.Table]:

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from frayed.core.errors import InputError
-
-FilePath = str | os.PathLike[str]
+from frayed.core.options import FilePath
 
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _drafts: set[Path] = set()

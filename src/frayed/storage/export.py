@@ -3,12 +3,21 @@
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO
 
 import pyarrow as pa
 
+from frayed.association.rule_table import Rules
 from frayed.core.errors import InputError
-from frayed.storage.atomic import FilePath
+from frayed.core.options import FilePath
+from frayed.storage.atomic import replacing
+from frayed.storage.saving import saved_parts
+from frayed.storage.spmf import write_spmf
+from frayed.tables.display import to_polars
+from frayed.tables.patterns import Patterns
+from frayed.tables.result import Result
+from frayed.tables.table import Table
+from frayed.tables.transactions import Transactions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,10 +34,19 @@ def format_of(path: FilePath) -> str:
     return FORMATS[ending]
 
 
-def to_polars(table: pa.Table) -> "pl.DataFrame":
-    import polars as pl
+def export(table: Table, path: FilePath) -> None:
+    form = format_of(path)
+    with replacing(path) as file:
+        write(table, file, form)
 
-    return cast(pl.DataFrame, pl.from_arrow(table, rechunk=False))
+
+def write(table: Table, file: BinaryIO, form: str) -> None:
+    if form == "spmf" and isinstance(table, Transactions | Patterns | Rules):
+        write_spmf(table, file)
+    elif form == "parquet" and isinstance(table, Result):
+        write_tables(saved_parts(table), file, form)
+    else:
+        write_tables(table.arrow_parts(), file, form)
 
 
 def write_tables(parts: Iterable[pa.Table], file: BinaryIO, form: str) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 import pyarrow as pa
 
 from frayed.core.errors import InputError
-from frayed.storage.atomic import FilePath
+from frayed.core.options import FilePath
 from frayed.storage.migrations import from_version_1
 from frayed.storage.restoring import Damaged, restored
-from frayed.tables.result import FORMAT_VERSION, METADATA_KEY
+from frayed.storage.saving import FORMAT_VERSION, METADATA_KEY
 
 _CURE = "make one with `save`, or with --output FILE.parquet"
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.labels import is_text
-from frayed.core.rows import Array
 from frayed.layouts.bins import Bins
 from frayed.storage.restoring import matcher_type, require, restored
 from frayed.tables.patterns import Patterns

@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from frayed.association.corrections import CORRECTIONS, RuleSpace
 from frayed.association.rule_table import ALWAYS, COUNTS, Rules
 from frayed.core import labels
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.labels import plain_array
+from frayed.core.rows import Rows
 from frayed.layouts.baskets import is_list
 from frayed.layouts.bins import Bins
-from frayed.layouts.frame import whole
 from frayed.storage.packing import unpacked
 from frayed.tables.patterns import Patterns
 
@@ -72,7 +73,7 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
         require("priority" in columns, "it lacks the column `priority`")
         require(columns["priority"] < matcher.itemsets.n_rows, "a `priority` names no pattern")
         mined = matcher.itemsets.take(columns["priority"])
-        require(all(map(np.array_equal, mined, rows)), "its `items` are not those that were mined")
+        require(mined.equals(rows), "its `items` are not those that were mined")
     return Patterns(
         _rows=rows, _columns=columns, _presence=presence, labels=names, matcher=matcher, **known
     )
@@ -125,7 +126,7 @@ def _lists(table: pa.Table, name: str) -> pa.Array:
 
 def _itemsets(lists: pa.Array, names: pa.Array | None) -> tuple[Rows, pa.Array, Array]:
     """The rows, their labels, and the place in `lists` of each entry."""
-    values, lengths = whole(lists.flatten()), pc.list_value_length(lists).to_numpy()
+    values, lengths = plain_array(lists.flatten()), pc.list_value_length(lists).to_numpy()
     require(not pa.types.is_nested(values.type), "an item is not a plain label")
     codes, names = labels.encode(values) if names is None else (labels.recode(values, names), names)
     require(codes >= 0, "an item is blank, or was not in the data")

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.limits import Limit, LimitPassed
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows, descending
+from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.search import Goal

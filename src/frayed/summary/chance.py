@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from frayed.core.rows import Array, Rows
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows
 from frayed.summary import chance_kernels as kernels
 
 _BAND_TOPS = (7, 23, 70, 200)

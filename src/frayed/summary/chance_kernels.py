@@ -5,8 +5,8 @@ By chance, a row of length class `l` holds item `i` with odds `row_odds[l] * ite
 
 import math
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel
-from frayed.core.rows import Array
 
 _TINY = 1e-300
 

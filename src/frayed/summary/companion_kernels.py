@@ -6,8 +6,9 @@ rare ones.
 
 import math
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed, unsigned
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.summary.chance_kernels import surprise
 from frayed.summary.cover_kernels import UNCOVERED
 

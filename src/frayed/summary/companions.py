@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.summary import companion_kernels as kernels
 from frayed.summary.chance import Chance, entropy

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import NO_ROWS, Array, Rows
+from frayed.core.rows import NO_ROWS, Rows
 from frayed.overlaps.row_pair_kernels import count_held
 from frayed.overlaps.row_pairs import Profile
 from frayed.summary.chance import LengthClasses, levels_at

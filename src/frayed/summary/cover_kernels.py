@@ -1,7 +1,8 @@
 """Explains each row by the patterns that it follows, the one with most items first."""
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import helper, kernel, signed
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 UNCOVERED = -1
 

@@ -4,8 +4,9 @@
 behind the highest.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import kernel, signed
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.letfp.similarity_kernels import MINPC, similarity, tally_shared
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.core.rows import Array, Rows, descending
+from frayed.core.arrays import Array
+from frayed.core.rows import Rows, descending
 from frayed.summary.chance import Chance, least_present, levels_at, surprises
 from frayed.summary.cover import Evidence, Model
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.summary import companion_kernels as kernels
 from frayed.summary.chance import Chance, LengthClasses
@@ -77,12 +78,8 @@ class SummarySearch:
         """Lets rows choose patterns and patterns items, in turn, and then drops what fails."""
         for _ in range(refits):
             model = self._refit()
-            if all(
-                map(
-                    np.array_equal,
-                    (*model.patterns, model[1]),
-                    (*self.model.patterns, self.model[1]),
-                )
+            if model.patterns.equals(self.model.patterns) and np.array_equal(
+                model[1], self.model[1]
             ):
                 break
             self._set(model)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
+from frayed.core.labels import codes_of
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Array, Rows, descending
+from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import WeightedRows
-from frayed.exact.scope import codes_of, minable
 from frayed.summary.best_fit import best_fit
 from frayed.summary.chance import LengthClasses
 from frayed.summary.cover import Model, Summary, cover
@@ -20,7 +21,7 @@ from frayed.summary.search import SummarySearch
 from frayed.tables.matcher import Matcher, Matches
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data, Transactions
+from frayed.tables.transactions import Data, Transactions, non_empty
 
 MAX_N_PATTERNS = 1000
 _NOTHING = "no items occur together more than their counts and the rows' lengths explain"
@@ -48,7 +49,7 @@ def summarize(
     >>> [(p.items, p.count, p.exact_count) for p in summarize(tea + others)]
     [(['milk', 'sugar', 'tea'], 38, 30)]
     """
-    tx = minable(data)
+    tx = non_empty(data)
     excluded = codes_of("exclude", exclude, tx.labels)
     parameters = summary_parameters(n_patterns, overlap, tx.labels.take(excluded), seed)
     rows = tx.coded()

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 
 _CHUNK_ENTRIES = 1 << 19
 

@@ -1,7 +1,7 @@
 """Curveball trades (Strona et al., 2014), which mix rows but keep every margin."""
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import kernel
-from frayed.core.rows import Array
 
 
 @kernel

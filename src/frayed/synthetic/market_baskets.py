@@ -3,9 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.options import positive, share, whole_number
-from frayed.core.rows import Array, Rows, check_size, offsets_of, spread
+from frayed.core.rows import Rows, check_size, offsets_of, spread
 from frayed.synthetic.chunks import draw, in_chunks
 from frayed.tables.transactions import Transactions
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, check_choice
 from frayed.core.options import share, whole_number
-from frayed.core.rows import Array, Rows, check_size
+from frayed.core.rows import Rows, check_size
 from frayed.synthetic.chunks import draw, in_chunks
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions

@@ -1,11 +1,14 @@
 """Shows the first rows of a table, in a terminal or a notebook. Labels stay plain text."""
 
 import html
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pyarrow as pa
 
 from frayed.core.errors import printable
+
+if TYPE_CHECKING:
+    import polars as pl
 
 SHOWN_ROWS = 20
 PAGE_WIDTH = 100  # where no terminal says otherwise
@@ -72,3 +75,9 @@ def as_html(title: str, head: pa.Table, total: int) -> str:
 
 def _left_out(shown: int, total: int) -> list[str]:
     return [f"... and {total - shown:,} more"] if total > shown else []
+
+
+def to_polars(table: pa.Table) -> "pl.DataFrame":
+    import polars as pl
+
+    return cast(pl.DataFrame, pl.from_arrow(table, rechunk=False))

@@ -6,8 +6,9 @@ from typing import ClassVar, NamedTuple
 
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.tables.transactions import Transactions
 
 

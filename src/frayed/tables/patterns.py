@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError
-from frayed.core.labels import joint_labels, spell
+from frayed.core.labels import decode, joint_labels
 from frayed.core.parallel import thread_limit
-from frayed.core.rows import Array, Rows
-from frayed.storage.packing import packed
-from frayed.storage.spmf import Piece
+from frayed.core.rows import Rows
 from frayed.tables.matcher import Matcher
 from frayed.tables.result import Result
 from frayed.tables.transactions import Transactions
@@ -60,7 +59,7 @@ class Patterns(Result):
         """The itemsets as the engine takes them: places in `labels`."""
         return self._rows
 
-    def beside(self, tx: Transactions) -> tuple[Rows, pa.Array]:
+    def recoded_for(self, tx: Transactions) -> tuple[Rows, pa.Array]:
         """The itemsets in the codes of `tx`, and its labels followed by those that it lacks."""
         codes, labels = joint_labels(self.labels, tx.labels)
         return self._rows.rename(codes), labels
@@ -77,7 +76,7 @@ class Patterns(Result):
 
     def to_arrow(self) -> pa.Table:
         with thread_limit(self._threads):
-            items = spell(self._rows, self.labels)
+            items = decode(self._rows, self.labels)
         columns = {
             "items": items,
             "count": self._columns["count"],
@@ -100,13 +99,6 @@ class Patterns(Result):
 
     def _itemsets(self) -> list[Rows]:
         return [self._rows]
-
-    def _saved_state(self) -> dict[str, Any]:
-        matcher = {} if self.matcher is None else {"matcher": packed(self.matcher, self.labels)}
-        return {"columns": list(self._columns), **matcher}
-
-    def _spmf_line(self) -> list[Piece]:
-        return [self._rows, " #SUP: ", self._columns["count"]]
 
     def _select(self, chosen: Array | slice) -> Self:
         presence = self._presence

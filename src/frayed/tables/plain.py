@@ -5,7 +5,7 @@ from typing import Self
 
 import pyarrow as pa
 
-from frayed.core.rows import Array
+from frayed.core.arrays import Array
 from frayed.tables.table import Table
 
 

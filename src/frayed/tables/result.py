@@ -1,27 +1,23 @@
 """What patterns and rules share: they remember how they were made, and can be saved."""
 
 import json
-from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, BinaryIO, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, counted
+from frayed.core.options import FilePath
 from frayed.core.parallel import THREAD_LIMIT
-from frayed.core.rows import Array
 from frayed.layouts.bins import Bins
-from frayed.storage import export
-from frayed.storage.atomic import FilePath
-from frayed.storage.spmf import Piece, write_spmf
+from frayed.tables import display
 from frayed.tables.itemset_table import ItemsetTable
 
-METADATA_KEY = b"frayed"
-FORMAT_VERSION = 2
 _LIST_COLUMNS = ("items", "presence", "antecedent", "consequent")
 
 
@@ -79,7 +75,7 @@ class Result(ItemsetTable):
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, str) and index not in _LIST_COLUMNS:
-            return export.to_polars(pa.table({index: self.column(index)}))[index]
+            return display.to_polars(pa.table({index: self.column(index)}))[index]
         return super().__getitem__(index)
 
     def sort(self, column: str, *, descending: bool | None = None) -> Self:
@@ -99,40 +95,6 @@ class Result(ItemsetTable):
         if Path(path).suffix.lower() != ".parquet":
             raise InputError(f"end {path} in .parquet, or call export for another format")
         self.export(path)
-
-    def write(self, file: BinaryIO, form: str) -> None:
-        if form == "parquet":
-            self._write_saved(file)
-        elif form == "spmf":
-            write_spmf(file, self.labels, (part._spmf_line() for part in self.parts()))
-        else:
-            super().write(file, form)
-
-    @abstractmethod
-    def _spmf_line(self) -> list[Piece]: ...
-
-    def _write_saved(self, file: BinaryIO) -> None:
-        about = {
-            "format_version": FORMAT_VERSION,
-            "type": type(self).__name__,
-            "n_rows": self.n_rows,
-            "miner": self.miner,
-            "parameters": dict(self._parameters),
-            "hint": self.hint,
-            "bins": dict(self.bins),
-            "made_from": self.made_from,
-            **self._saved_state(),
-        }
-        metadata = {METADATA_KEY: json.dumps(about)}
-        parts = (part.replace_schema_metadata(metadata) for part in self._saved_parts())
-        export.write_tables(parts, file, "parquet")
-
-    @abstractmethod
-    def _saved_state(self) -> dict[str, Any]:
-        """What a saved file must keep beside the columns, as JSON values."""
-
-    def _saved_parts(self) -> Iterator[pa.Table]:
-        return (part.to_arrow() for part in self.parts())
 
 
 def plain_parameters(**parameters: Any) -> dict[str, Any]:

@@ -6,15 +6,14 @@ import operator
 from abc import ABC, abstractmethod
 from collections import namedtuple
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, missing_extra
-from frayed.core.rows import Array
-from frayed.storage import export
-from frayed.storage.atomic import FilePath, replacing
+from frayed.core.options import FilePath
 from frayed.tables import display
 
 if TYPE_CHECKING:
@@ -55,7 +54,7 @@ class Table(ABC):
         """One line that says what this is."""
 
     def to_polars(self) -> "pl.DataFrame":
-        return export.to_polars(self.to_arrow())
+        return display.to_polars(self.to_arrow())
 
     def to_pandas(self) -> "pd.DataFrame":
         """A pandas frame, whose list columns hold Python lists."""
@@ -109,12 +108,13 @@ class Table(ABC):
 
     def export(self, path: FilePath) -> None:
         """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
-        form = export.format_of(path)
-        with replacing(path) as file:
-            self.write(file, form)
+        from frayed.storage.export import export
 
-    def write(self, file: BinaryIO, form: str) -> None:
-        export.write_tables((part.to_arrow() for part in self.parts()), file, form)
+        export(self, path)
+
+    def arrow_parts(self) -> Iterator[pa.Table]:
+        """One or more parts of `to_arrow`, so that a large table need not be decoded at once."""
+        return (part.to_arrow() for part in self.parts())
 
     def preview(self, n: int = display.SHOWN_ROWS) -> pa.Table:
         table = self.head(n).to_arrow()

@@ -4,29 +4,22 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Any, BinaryIO, Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, counted, missing_extra
-from frayed.core.labels import is_text, recode, spell
-from frayed.core.rows import Array, Rows
+from frayed.core.labels import decode, is_text, plain_array, recode
+from frayed.core.options import several
+from frayed.core.rows import Rows
 from frayed.layouts import baskets as basket_layout
 from frayed.layouts import long, onehot, table
 from frayed.layouts.bins import Attributes, Bins, rebinned
-from frayed.layouts.frame import (
-    Column,
-    Columns,
-    as_column,
-    as_frame,
-    is_frame,
-    is_from,
-    several,
-    whole,
-)
+from frayed.layouts.column_names import Column, Columns
+from frayed.layouts.frame import as_column, as_frame, is_frame, is_from
 from frayed.layouts.guess import from_memory
-from frayed.storage.spmf import write_spmf
 from frayed.tables.itemset_table import ItemsetTable
 from frayed.tables.table import Table
 
@@ -137,7 +130,7 @@ class Transactions(ItemsetTable):
     def _with_ids(self, row_ids: Iterable[Any] | None) -> Self:
         if row_ids is None:
             return self
-        ids = whole(as_column(row_ids))
+        ids = plain_array(as_column(row_ids))
         if len(ids) != len(self):
             raise InputError(f"`row_ids` has {len(ids):,} values for {len(self):,} rows")
         return replace(self, _row_ids=ids)
@@ -217,21 +210,11 @@ class Transactions(ItemsetTable):
         return csr_matrix(arrays, shape=(len(self), self.n_items))
 
     def to_arrow(self) -> pa.Table:
-        return pa.table({"row_id": self.row_ids, "items": spell(self._rows, self.labels)})
-
-    def write(self, file: BinaryIO, form: str) -> None:
-        if form != "spmf":
-            super().write(file, form)
-        elif np.any(self.lengths == 0):
-            raise InputError(
-                "SPMF text cannot hold these data's empty rows; write .parquet or .csv"
-            )
-        else:
-            write_spmf(file, self.labels, ([part._rows] for part in self.parts()))
+        return pa.table({"row_id": self.row_ids, "items": decode(self._rows, self.labels)})
 
     def __iter__(self) -> Iterator[list[Any]]:
         for part in self.parts(1 << 14):
-            yield from spell(part._rows, self.labels).to_pylist()
+            yield from decode(part._rows, self.labels).to_pylist()
 
     def _select(self, chosen: Array | slice) -> Self:
         if self._row_ids is None:
@@ -260,3 +243,10 @@ def as_transactions(data: Data) -> Transactions:
             f"expected data, and got a result ({data.title}); check the arguments' order"
         )
     return data if isinstance(data, Transactions) else Transactions(*from_memory(data))
+
+
+def non_empty(data: Data) -> Transactions:
+    tx = as_transactions(data)
+    if len(tx) == 0:
+        raise InputError("the data have no rows; give at least one basket")
+    return tx

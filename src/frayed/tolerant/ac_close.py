@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Array
 from frayed.core.errors import TooManyPatterns, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, share
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Array
 from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
-from frayed.exact.scope import KINDS, Scope, minable
+from frayed.exact.scope import KINDS, Scope
 from frayed.exact.search import Goal, rank_items
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 from frayed.tolerant.lattice import Lattice, Tolerance, tree_goal
 from frayed.tolerant.results import error_rule, hint_for, tolerant_patterns
 
@@ -53,7 +53,7 @@ def ac_close(
     >>> [(p.items, p.count, p.exact_count) for p in found]
     [(['a', 'b', 'c'], 5, 2)]
     """
-    tx = minable(data)
+    tx = non_empty(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     plan = CorePlan.of(
         len(tx), scope, min_support, min_count, row_error, column_error, core_factor, kind,

@@ -9,10 +9,10 @@ from frayed.core.options import minimum_count, whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
-from frayed.exact.scope import KINDS, Scope, minable
+from frayed.exact.scope import KINDS, Scope
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data, Transactions
+from frayed.tables.transactions import Data, Transactions, non_empty
 from frayed.tolerant.complete_search import search_tolerant
 from frayed.tolerant.lattice import Tolerance
 from frayed.tolerant.results import error_rule, hint_for, tolerant_patterns
@@ -44,7 +44,7 @@ def afi(
     >>> afi(meals, min_count=3, row_error=1 / 3, column_error=0.5, kind="closed")[0][:2]
     (['burger', 'coke', 'diet coke'], 4)
     """
-    tx = minable(data)
+    tx = non_empty(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     count = minimum_count(len(tx), min_support, min_count)
     rule = error_rule(count, row_error, column_error, keep_exact)
@@ -87,7 +87,7 @@ def fault_tolerant(
     >>> fault_tolerant(baskets, min_count=3, min_item_count=2, kind="maximal")[0][:2]
     (['a', 'b', 'c'], 3)
     """
-    tx = minable(data)
+    tx = non_empty(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     missing = min(whole_number("max_missing", max_missing, least=0), 2**30)
     if scope.max_length <= missing:

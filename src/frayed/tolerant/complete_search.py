@@ -11,9 +11,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.limits import Limit
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows
+from frayed.core.rows import Rows
 from frayed.exact.search import rank_items
 from frayed.tolerant.lattice import Lattice, LevelCounts, Tolerance
 from frayed.tolerant.levelwise import Family, LevelSearch

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.limits import Footprint, Limit
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows, descending, offsets_of
+from frayed.core.rows import Rows, descending, offsets_of
 from frayed.exact.search import Counted, Goal, tree_records
 from frayed.exact.search_kernels import TREE
 from frayed.tolerant import lattice_kernels as kernels
@@ -188,7 +189,7 @@ class Lattice:
             held[level] = held[self.parents[level]] + is_required[self.items[level]]
         return held == len(required)
 
-    def spell(self, job: Job, nodes: Array) -> Rows:
+    def itemsets_of(self, job: Job, nodes: Array) -> Rows:
         offsets = offsets_of(self.sizes_of(nodes))
         spelled = np.empty(offsets[-1], np.uint32)
         nodes = nodes.astype(np.int64, copy=False)

@@ -5,9 +5,9 @@ are neighbours, in rising item order, and their items are below its own. `links[
 node for `x` without its `i`-th item, counted from the root.
 """
 
+from frayed.core.arrays import Array
 from frayed.core.compiler import kernel, signed
 from frayed.core.row_table import first_not_below
-from frayed.core.rows import Array
 
 ABSENT = 0xFFFFFFFF
 # Places in `rule`.

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.limits import Footprint, Limit
 from frayed.core.parallel import Job
-from frayed.core.rows import Array, Rows, offsets_of, spread
+from frayed.core.rows import Rows, offsets_of, spread
 from frayed.overlaps.bitset_scan import count_extensions
 from frayed.tolerant.lattice import Lattice, LevelCounts, Tolerance, tree_goal
 from frayed.tolerant.lattice_kernels import ABSENT
@@ -106,7 +107,7 @@ class LevelSearch:
             parents, items, links = (a.compress(is_whole, 0) for a in (parents, items, links))
             n_children = np.bincount(parents - nodes[start])
             exact = count_extensions(
-                job, self.rows, lattice.spell(job, nodes[start] + np.flatnonzero(n_children)),
+                job, self.rows, lattice.itemsets_of(job, nodes[start] + np.flatnonzero(n_children)),
                 Rows.from_lengths(n_children[n_children > 0], lattice.codes[items]),
                 len(self.item_counts),
             )  # fmt: skip

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.errors import InputError, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, share
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Array
 from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
-from frayed.exact.scope import Scope, minable
+from frayed.exact.scope import Scope
 from frayed.exact.search import rank_items
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 from frayed.tolerant.lattice import LevelCounts, Tolerance
 from frayed.tolerant.levelwise import Family, LevelSearch
 from frayed.tolerant.results import hint_for
@@ -54,7 +54,7 @@ def recover(
     >>> pair.items, pair.count, round(pair.estimated_count), round(pair.standard_error, 1)
     (['a', 'b'], 64, 100, 7.5)
     """
-    tx = minable(data)
+    tx = non_empty(data)
     check_choice("kind", kind, ("all", "maximal"))
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     count = minimum_count(len(tx), min_support, min_count)
@@ -83,7 +83,7 @@ def recover(
             kind=kind,
         )
         found = Patterns(
-            _rows=lattice.spell(job, nodes),
+            _rows=lattice.itemsets_of(job, nodes),
             _columns={
                 "count": lattice.exact[nodes],
                 "estimated_count": estimates[nodes],

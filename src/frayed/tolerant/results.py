@@ -44,7 +44,7 @@ def tolerant_patterns(
         counts *= lattice.holding(scope.required)
     nodes = lattice.condense(job, counts, parameters["kind"])
     return Patterns(
-        _rows=lattice.spell(job, nodes),
+        _rows=lattice.itemsets_of(job, nodes),
         _columns={
             "count": counts[nodes],
             "exact_count": lattice.exact[nodes],

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from frayed.core.arrays import Array
 from frayed.core.errors import printable
 from frayed.core.rows import descending
-from frayed.exact.advice import long_rows
-from frayed.exact.scope import minable
 from frayed.tables.display import cell_text
-from frayed.tables.transactions import Data
+from frayed.tables.transactions import Data, non_empty
 
 _LISTED = 10
 
@@ -51,7 +50,7 @@ def inspect(data: Data) -> Overview:
     >>> inspect([["a", "b"], ["a"]]).top_items
     [('a', 2), ('b', 1)]
     """
-    tx = minable(data)
+    tx = non_empty(data)
     lengths, counts = tx.lengths, tx.item_counts
     order, unusual = descending(counts), long_rows(lengths)
     top, longest = order[: min(_LISTED, np.count_nonzero(counts))], unusual[: _LISTED // 2]
@@ -72,3 +71,14 @@ def inspect(data: Data) -> Overview:
         ),
         min_count=min(len(tx), max(2, safe_count)),
     )
+
+
+_LONG_ROW = 25  # so many items alone have more subsets than anyone can use
+
+
+def long_rows(lengths: Array) -> Array:
+    """The positions of the few rows that are far longer than the rest, longest first."""
+    if len(lengths) == 0:
+        return lengths
+    unusual = np.flatnonzero(lengths >= max(_LONG_ROW, 8 * np.median(lengths)))
+    return unusual[np.argsort(-lengths[unusual], kind="stable")]

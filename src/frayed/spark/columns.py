@@ -1,0 +1,70 @@
+"""A Spark frame's columns as baskets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as sql
+from pyspark.sql.types import ArrayType, AtomicType, NumericType
+
+from frayed.core import labels
+from frayed.core.errors import InputError
+from frayed.core.options import several
+from frayed.core.rows import Rows
+from frayed.layouts.baskets import from_lists
+from frayed.layouts.column_names import Columns, find_column
+from frayed.spark.tasks import Batches, gathered
+
+ITEMS = "items"
+
+
+def column_named(frame: DataFrame, option: str, wanted: Any) -> str:
+    return frame.columns[find_column(option, wanted, frame.columns)]
+
+
+def quoted(name: str) -> Column:
+    return sql.col("`" + name.replace("`", "``") + "`")
+
+
+def as_baskets(
+    frame: DataFrame,
+    items: str,
+    transaction: Columns,
+    item: str | None,
+    quantity: str | None,
+    by: Columns = None,
+) -> DataFrame:
+    """A row per basket, with the array column `ITEMS` last and the other columns before it."""
+    if not isinstance(frame, DataFrame):
+        raise InputError(f"expected a Spark DataFrame, and got {type(frame).__name__}")
+    if (transaction, item, quantity) != (None, None, None):
+        if transaction is None or item is None:
+            raise InputError("long data need both `transaction` and `item`")
+        keys = [column_named(frame, "transaction", name) for name in several(transaction)]
+        groups = [column_named(frame, "by", name) for name in several(by)]
+        for key in keys:
+            frame = frame.where(quoted(key).cast("string") != "")
+        if quantity is not None:
+            name = column_named(frame, "quantity", quantity)
+            if not isinstance(frame.schema[name].dataType, NumericType):
+                raise InputError(f"`quantity` {name!r} must hold numbers; cast it first")
+            frame = frame.where(sql.coalesce(quoted(name) > 0, sql.lit(True)))
+        basket = sql.collect_set(quoted(column_named(frame, "item", item))).alias(items := ITEMS)
+        frame = frame.groupBy(*map(quoted, dict.fromkeys([*keys, *groups]))).agg(basket)
+    name = column_named(frame, "items", items)
+    kind = frame.schema[name].dataType
+    if not isinstance(kind, ArrayType) or not isinstance(kind.elementType, AtomicType):
+        raise InputError(
+            f"`items` {name!r} holds {kind.simpleString()}, not arrays of plain labels; "
+            "for a line per order and item, give `transaction` and `item`"
+        )
+    others = (quoted(other) for other in frame.columns if other not in (name, ITEMS))
+    return frame.select(*others, quoted(name).cast(ArrayType(kind.elementType)).alias(ITEMS))
+
+
+def coded_parts(batches: Batches, known: pa.Array) -> Iterator[Rows]:
+    """A task's baskets, by the local reader's rules, without the unknown items."""
+    for table in gathered(batches):
+        rows, own, *_ = from_lists(table[ITEMS])
+        yield rows.rename(labels.recode(own, known))
