@@ -29,7 +29,7 @@ def imported(path):
 def modules_used_by(module):
     names = (name[1:] for name in imported(MODULES[module]) if name[0] == "frayed")
     used = {"/".join(name[:end]) for name in names for end in (None, -1)} & set(MODULES)
-    return {other for other in used if (module, other) not in BACKWARD}
+    return {other for other in used - {module} if (module, other) not in BACKWARD}
 
 
 def test_imports_point_one_way_but_where_the_page_says_otherwise():

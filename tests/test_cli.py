@@ -12,8 +12,8 @@ import frayed
 from frayed.cli.commands import COMMANDS
 
 MINERS = [
-    ("frequent", "--min-count", 40),
-    ("ac-close", "--min-count", 40),
+    ("frequent", "--min-count", 900),
+    ("ac-close", "--min-count", 900),
     ("let-fp",),
     ("summarize",),
 ]
@@ -92,9 +92,11 @@ def test_labels_cannot_steer_the_terminal(cli, tmp_path):
 
 
 @pytest.mark.parametrize("miner", MINERS, ids=lambda miner: miner[0])
-def test_output_is_the_same_bytes_on_every_run(miner):
+def test_output_is_the_same_bytes_on_every_run(miner, tmp_path):
+    noisy = frayed.synthetic.add_noise(list(frayed.read(SHOP)) * 24, drop_rate=0.1, add_rate=0.01)
+    noisy.export(large := tmp_path / "large.parquet")  # enough to be split among threads
     runs = [
-        run_frayed(*miner, SHOP, "--threads", threads, env={"PYTHONHASHSEED": str(threads)})
+        run_frayed(*miner, large, "--threads", threads, env={"PYTHONHASHSEED": str(threads)})
         for threads in (1, 5)
     ]
     assert runs[0].stdout == runs[1].stdout != b""

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from support import SHARED, needs_shared, shared
 
@@ -21,7 +23,6 @@ RETAIL = {"transaction": "InvoiceNo", "item": "StockCode"}
         ("supermarket.arff.gz", {}, 4627, 124),
         ("vote.arff", {}, 435, 34),
         ("mushrooms.csv", {"layout": "table"}, 8124, 118),
-        ("adult.csv.gz", {"layout": "table"}, 32561, None),
         ("retail.dat.gz", {}, 88162, 16470),
         ("bms1.dat.gz", {}, 59602, 497),
         ("T10I4D100K.dat.gz", {}, 100000, 870),
@@ -32,7 +33,7 @@ RETAIL = {"transaction": "InvoiceNo", "item": "StockCode"}
 )
 def test_files_read_to_their_published_counts(name, options, n_rows, n_items):
     tx = frayed.read(SHARED / "data" / name, **options)
-    assert (len(tx), tx.n_items) == (n_rows, n_items or tx.n_items)
+    assert (len(tx), tx.n_items) == (n_rows, n_items)
 
 
 @pytest.mark.parametrize(("name", "n_hosts"), [("nasa", 1656), ("combined", 965)])
@@ -52,3 +53,15 @@ def test_a_log_gives_visit_patterns_with_no_options():
     found = frayed.summarize(shared("nasa_access.log.gz"))
     assert 5 <= len(found) <= 30
     assert any(all("/apollo" in page for page in pattern.items) for pattern in found)
+
+
+def test_a_table_holds_each_category_and_a_few_bins():
+    path = SHARED / "data" / "adult.csv.gz"
+    lines = [line.split(", ") for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+    columns = [set(column) - {"?"} for column in zip(*filter(any, lines), strict=True)]
+    tx = frayed.read(path, layout="table")
+    assert (len(tx), len(tx.bins)) == (32561, 6)
+    for place, cells in enumerate(columns):
+        start = f"column_{place}="
+        own = {x.removeprefix(start) for x in tx.labels.to_pylist() if x.startswith(start)}
+        assert 2 <= len(own) <= 4 if min(cells).isdecimal() else own == cells

@@ -270,3 +270,9 @@ def test_repeats_in_a_file_count_once(read):
         "b": 2,
         "ab": 1,
     }
+
+
+def test_a_json_array_of_objects(read):
+    orders = [{"id": name, "items": row} for name, row in zip(IDS, ROWS, strict=True)]
+    tx = read(json.dumps(orders, indent=1), "a.json")
+    assert (list(tx), tx.row_ids.to_pylist()) == (ROWS, IDS)

@@ -1,5 +1,6 @@
 """No threshold, thread or key press leaves a miner stuck."""
 
+import functools
 import multiprocessing
 import signal
 import subprocess
@@ -11,7 +12,9 @@ from support import SHOP
 
 import frayed
 from frayed.core import progress
+from frayed.core.parallel import Job
 
+COPIES = 24
 MINERS = {
     "frequent": {"min_count": 10},
     "ac_close": {"min_count": 20},
@@ -48,16 +51,34 @@ def test_the_limit_is_exact():
         frayed.frequent(rows, min_count=2, max_patterns=1022)
 
 
+@functools.cache
+def large_data():
+    """Large enough that each step is split among threads."""
+    shop = frayed.read(SHOP).to_polars()["items"].to_list()
+    tx = frayed.Transactions.from_baskets(shop * COPIES)
+    return frayed.synthetic.add_noise(tx, drop_rate=0.1, add_rate=0.01)
+
+
 def mine(miner, threads=2):
-    return list(getattr(frayed, miner)(frayed.read(SHOP), threads=threads, **MINERS[miner]))
+    options = {name: n * (COPIES if "count" in name else 1) for name, n in MINERS[miner].items()}
+    return getattr(frayed, miner)(large_data(), threads=threads, **options).to_arrow()
+
+
+@pytest.mark.parametrize("miner", MINERS)
+def test_the_large_data_are_split_among_threads(miner, monkeypatch):
+    large_data()
+    sizes, run = [], Job.map
+    monkeypatch.setattr(Job, "map", lambda *given: sizes.append(len(given[2])) or run(*given))
+    mine(miner)
+    assert max(sizes) > 1
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("miner", MINERS)
 def test_threads_and_forks_get_the_same_answer(miner):
     expected = mine(miner)
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(mine, [miner] * 4, range(1, 5))) == [expected] * 4
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(mine, [miner] * 2, [1, 5])) == [expected] * 2
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(mine, [miner]).get(120) == expected
 

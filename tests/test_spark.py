@@ -176,3 +176,16 @@ def test_the_command_line():
 def test_a_missing_extra_is_named():
     run = run_python("-c", "import sys, frayed; sys.modules['pyspark'] = None; frayed.spark")
     assert b'needs the "spark" extra' in run.stderr
+
+
+@pytest.mark.parametrize(
+    "words", [["frequent", "--min-count", 400], ["ac-close", "--min-count", 400], ["match"]]
+)
+def test_each_command_gives_its_local_lines(spark, cli, monkeypatch, tmp_path, words):
+    monkeypatch.setattr(type(spark), "stop", lambda _: None)  # the other tests need the session
+    frayed.read(SHOP).export(data := tmp_path / "shop.parquet")
+    if words == ["match"]:
+        frayed.summarize(frayed.read(SHOP)).save(saved := tmp_path / "saved.parquet")
+        words = ["match", saved]
+    there, here = (cli(*words, data, *flags) for flags in (["--spark", "local"], []))
+    assert sorted(there.out.splitlines()) == sorted(here.out.splitlines()) != []

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints, Mask, Places
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
@@ -52,7 +52,7 @@ def from_python(values: Sequence[Any]) -> pa.Array:
         ) from None
 
 
-def flatten(baskets: list[Any]) -> tuple[Array, pa.Array]:
+def flatten(baskets: list[Any]) -> tuple[Ints, pa.Array]:
     """The length of each basket, and all their values in a row."""
     if not set(map(type, baskets)) <= set(_COLLECTIONS):
         baskets = list(itertools.starmap(_as_collection, enumerate(baskets)))
@@ -116,7 +116,7 @@ def _plain(value: Any) -> Any:
     return str(value) if isinstance(value, str) else value
 
 
-def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
+def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Array]:
     """Each value's place among the distinct ones, which are in order of appearance."""
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
@@ -151,14 +151,14 @@ def _as_words(values: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray | None:
     return pa.chunked_array(words)
 
 
-def is_missing(values: pa.Array) -> Array:
+def is_missing(values: pa.Array) -> Mask:
     missing = pc.is_null(values, nan_is_null=True)
     if is_text(values.type):
         missing = pc.or_kleene(missing, pc.equal(values, ""))
     return missing.to_numpy(zero_copy_only=False)
 
 
-def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[Array, pa.Array]:
+def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[Places, pa.Array]:
     """The code of each value, and the sorted labels. Null, NaN and "" are `MISSING`."""
     places, distinct = distinct_values(values)
     if is_text(distinct.type):
@@ -167,7 +167,7 @@ def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[A
     return recode(distinct, labels)[places], labels
 
 
-def recode(labels: pa.Array, known: pa.Array) -> Array:
+def recode(labels: pa.Array, known: pa.Array) -> Places:
     """The place of each label among `known`, or `MISSING`. Unlike types meet as text."""
     if labels is known:
         return np.arange(len(known), dtype=np.int32)
@@ -188,7 +188,7 @@ def decode(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
         return pa.chunked_array(job.ranges(decode_part, rows.n_rows, _CHUNK_ROWS))
 
 
-def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Array, pa.Array]:
+def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Places, pa.Array]:
     """The place of each of `own` in a list of `known` followed by those that it lacks."""
     if pa.types.is_signed_integer(own.type) and pa.types.is_signed_integer(known.type):
         own, known = own.cast(pa.int64()), known.cast(pa.int64())
@@ -218,7 +218,7 @@ def named_labels(wanted: Any) -> list[Any]:
     return [] if wanted is None else [wanted] if is_one else list(wanted)
 
 
-def codes_of(option: str, wanted: Any, known: pa.Array) -> Array:
+def codes_of(option: str, wanted: Any, known: pa.Array) -> Ints:
     """The codes of one label or several. An unknown one is taken for a typing error."""
     if not (listed := named_labels(wanted)):
         return np.zeros(0, np.int64)

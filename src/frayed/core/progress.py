@@ -1,11 +1,12 @@
 """Tells a person at a terminal or notebook what long work is doing. Programs see nothing."""
 
+import shutil
 import sys
 import time
-from typing import Any
 
 _DELAY_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 20
 
 
 def is_watched() -> bool:
@@ -17,8 +18,9 @@ class ProgressBar:
 
     def __init__(self, title: str) -> None:
         self._title = title
-        self._due = time.monotonic() + _DELAY_SECONDS
-        self._bar: Any = None
+        self._start = time.monotonic()
+        self._due = self._start + _DELAY_SECONDS
+        self._width = 0
 
     @property
     def is_due(self) -> bool:
@@ -26,17 +28,19 @@ class ProgressBar:
 
     def show(self, done: float, stage: str) -> None:
         self._due = time.monotonic() + _REDRAW_SECONDS
-        if self._bar is None:
-            from tqdm import tqdm
-
-            layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
-            self._bar = tqdm(desc=self._title, total=1.0, leave=False, bar_format=layout)
-        self._bar.n = min(done, 1.0)
-        self._bar.set_description_str(f"{self._title}: {stage}" if stage else self._title)
+        filled = round(_BAR_WIDTH * min(done, 1.0))
+        bar = f"[{'#' * filled:{_BAR_WIDTH}}] {min(done, 1.0):4.0%}"
+        self._draw(f"{self._title} {bar} {time.monotonic() - self._start:.0f} s  {stage}")
 
     def close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
+        if self._width:
+            self._draw("")
+
+    def _draw(self, line: str) -> None:
+        # A bare carriage return is all that terminals and notebooks both understand.
+        line = line[: shutil.get_terminal_size().columns - 1]
+        print(f"\r{line:{self._width}}", end="" if line else "\r", file=sys.stderr, flush=True)
+        self._width = len(line)
 
 
 class CompileNotice:

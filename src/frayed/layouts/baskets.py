@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Integers
 from frayed.core.errors import InputError, listed
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
@@ -19,7 +19,9 @@ from frayed.layouts.frame import Frame, as_column, as_frame, index_of, is_arrow,
 _SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
 
 
-def from_values(lengths: Array, values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Coded:
+def from_values(
+    lengths: Integers, values: pa.Array | pa.ChunkedArray, *, trim: bool = False
+) -> Coded:
     codes, names = labels.encode(values, trim=trim)
     row = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     return Coded(Rows.from_pairs(row, codes, len(lengths)), names)

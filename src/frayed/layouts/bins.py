@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints, Places
 from frayed.core.rows import Rows
 
 
@@ -19,7 +19,7 @@ class Bins(NamedTuple):
     highs: list[float]
 
     @staticmethod
-    def of(column: str, numbers: Array, counts: Array, n_bins: int) -> "Bins":
+    def of(column: str, numbers: Floats, counts: Ints, n_bins: int) -> "Bins":
         """Bins of about equally many rows that never split a value. Few values stay apart."""
         is_known = ~np.isnan(numbers)
         steps, step_of = np.unique(numbers[is_known], return_inverse=True)
@@ -38,10 +38,12 @@ class Bins(NamedTuple):
             lows[1:] = highs[:-1] = np.where(middles < lows[1:], middles, highs[:-1])
         return Bins(names, lows.tolist(), highs.tolist())
 
-    def places(self, numbers: Array) -> Array:
+    def places(self, numbers: Floats) -> Places:
         """The bin of each number, or -1 if it is missing or outside them all."""
         places = np.searchsorted(self.highs, numbers)
-        return np.where(numbers >= np.append(self.lows, np.nan)[places], places, -1)
+        return np.where(numbers >= np.append(self.lows, np.nan)[places], places, -1).astype(
+            np.int32
+        )
 
 
 def _spelled(number: float) -> str:
@@ -51,11 +53,11 @@ def _spelled(number: float) -> str:
 class Attributes(NamedTuple):
     """What rows that came from a table remember of its columns."""
 
-    of_item: Array  # the column of each label, counted from 0
+    of_item: Places  # the column of each label, counted from 0
     bins: Mapping[str, Bins]  # of the numeric columns
-    numbers: Mapping[str, Array]  # their cells, before binning
+    numbers: Mapping[str, Floats]  # their cells, before binning
 
-    def take(self, chosen: Array | slice) -> "Attributes":
+    def take(self, chosen: Ints | slice) -> "Attributes":
         return self._replace(numbers={name: own[chosen] for name, own in self.numbers.items()})
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Places, pair_keys, split_keys
 from frayed.core.errors import InputError, counted
 from frayed.core.labels import plain_array, trimmed
 from frayed.core.options import several
@@ -59,7 +59,7 @@ def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:
     return rows.rename(np.where(is_used, np.cumsum(is_used) - 1, -1)), names.filter(is_used)
 
 
-def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Array, pa.Array]:
+def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Places, pa.Array]:
     """Each line's row, or -1 where a key is missing, and the key of each row."""
     columns = [plain_array(c) if pa.types.is_dictionary(c.type) else c for c in columns]
     is_first = np.zeros(len(columns[0]), bool)
@@ -76,16 +76,16 @@ def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple
     ids = [keys]
     for column in others:
         places, keys = _numbered(column, trim)
-        pairs = pa.array(row.astype(np.int64) << 32 | places, mask=np.minimum(row, places) < 0)
+        pairs = pa.array(pair_keys(row, places), mask=np.minimum(row, places) < 0)
         row, pairs = _numbered(pairs, False)
-        ids = [own.take(pairs.to_numpy() >> 32) for own in ids]
-        ids.append(keys.take(pairs.to_numpy() & 0xFFFFFFFF))
+        earlier, last = split_keys(pairs.to_numpy())
+        ids = [*(own.take(earlier) for own in ids), keys.take(last)]
     if has_runs:
         row = np.repeat(row, np.diff(np.flatnonzero(is_first), append=len(is_first)))
     return row, pa.StructArray.from_arrays(ids, names) if others else ids[0]
 
 
-def _numbered(keys: pa.Array, trim: bool) -> tuple[Array, pa.Array]:
+def _numbered(keys: pa.Array, trim: bool) -> tuple[Places, pa.Array]:
     places, distinct = labels.distinct_values(keys)
     distinct = plain_array(distinct)
     clean = trimmed(distinct) if trim else distinct

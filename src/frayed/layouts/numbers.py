@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats
 from frayed.core.errors import InputError
 from frayed.core.labels import as_text, is_text
 
@@ -16,12 +16,12 @@ _WITH_COMMA = r"^[+-]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][+-]?\d+)?$"
 
 
 class Numbers(NamedTuple):
-    values: Array  # NaN where missing
+    values: Floats  # NaN where missing
     is_ambiguous: bool = False  # a comma may mark thousands or decimals
     invalid: str | None = None  # the first text that is no number, if there is any
     n_invalid: int = 0
 
-    def checked(self, name: object, wanted: str, cure: str) -> Array:
+    def checked(self, name: object, wanted: str, cure: str) -> Floats:
         if self.invalid is not None:
             raise InputError(f"column {name!r} holds {self.invalid!r:.40}, not {wanted}; {cure}")
         return self.values

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, check_size
@@ -24,7 +24,7 @@ _CURE = "name it in `id_column` or `ignore`, or read the data as a table"
 
 
 def from_columns(frame: Frame) -> Coded:
-    def rows_with(start: int, end: int) -> list[Array]:
+    def rows_with(start: int, end: int) -> list[Ints]:
         return [_rows_with(frame.names[p], frame.columns[p]) for p in range(start, end)]
 
     with Job("reading") as job:
@@ -82,7 +82,7 @@ def from_matrix(matrix: Any, names: Sequence[Any] | None) -> Coded:
     return _coded(row, column, n_rows, list(names))
 
 
-def _coded(row: Array, column: Array, n_rows: int, names: list[Any]) -> Coded:
+def _coded(row: Ints, column: Ints, n_rows: int, names: list[Any]) -> Coded:
     codes, item_labels = labels.encode(labels.from_python(names))
     if np.any(codes[column] < 0):
         raise InputError("a column with items has no name; name it, or make it the `id_column`")
@@ -92,7 +92,7 @@ def _coded(row: Array, column: Array, n_rows: int, names: list[Any]) -> Coded:
     return Coded(Rows.from_pairs(row, codes[column], n_rows), item_labels)
 
 
-def _rows_with(name: object, column: Any) -> Array:
+def _rows_with(name: object, column: Any) -> Ints:
     if not is_arrow(column):  # pandas' sparse column
         if column.fill_value == column.fill_value and column.fill_value:
             return _rows_with(name, pa.array(np.asarray(column)))

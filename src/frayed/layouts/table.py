@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats
 from frayed.core.errors import InputError, counted
 from frayed.core.labels import trimmed
 from frayed.core.options import whole_number
@@ -28,7 +28,7 @@ def from_table(
     if not frame.names or len(set(map(str, frame.names))) < len(frame.names):
         raise InputError("a table needs at least one column, and no two of the same name")
     cells, names, n_names, n_binned = [], [], 0, 0
-    numeric: dict[str, Array] = {}
+    numeric: dict[str, Floats] = {}
     cuts: dict[str, Bins] = {}
     for place, name in enumerate(frame.names):
         column = frame.column(place)
@@ -39,7 +39,7 @@ def from_table(
             labels.recode(texts, labels.as_text(pa.array(map(str, missing), pa.string()))) >= 0
         )
         texts = pc.if_else(is_absent, None, texts)
-        amounts: Array | None
+        amounts: Floats | None
         if categories is None and numbers.is_numeric(column.type):
             amounts = np.where(is_absent, np.nan, numbers.parse(values).values)
         else:
@@ -68,7 +68,7 @@ def from_table(
     return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), attributes)
 
 
-def _amounts(name: object, texts: pa.Array) -> Array | None:
+def _amounts(name: object, texts: pa.Array) -> Floats | None:
     """The numbers that a column spells. Codes such as 007 are not numbers."""
     found = numbers.parse(texts)
     if found.n_invalid <= 2 and len(texts) > 20:

@@ -53,11 +53,11 @@ def is_json(lines: list[str]) -> bool:
 def read_json(text: str) -> Frame:
     """A list of items or an object on each line, or one array of those."""
     if re.match(r"\s*\{", text):
-        from pyarrow.json import ReadOptions, read_json
+        from pyarrow import json as arrow_json
 
         try:
-            options = ReadOptions(block_size=1 << 24)
-            return _by_key(as_frame(read_json(pa.BufferReader(text.encode()), options)))
+            options = arrow_json.ReadOptions(block_size=1 << 24)
+            return _by_key(as_frame(arrow_json.read_json(pa.BufferReader(text.encode()), options)))
         except pa.ArrowInvalid as failure:
             raise InputError(f"{failure}; give each field one type on every line") from None
     is_one_array = re.match(r"\s*\[\s*[\[{]", text)

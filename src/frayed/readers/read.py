@@ -71,9 +71,12 @@ def combine(pieces: list[Piece]) -> Coded:
         return weblog.sessions(pa.concat_tables(contents), options.gap, options.keep)
     if options.layout == "long":
         return long.from_long(
-            _stack_frames(contents), options.transaction, str(options.item), options.quantity,
+            _stack_frames(contents),
+            options.transaction,
+            str(options.item),
+            options.quantity,
             trim=categories is not None,
-        )  # fmt: skip
+        )
     if options.layout == "table":
         missing = numbers.MISSING_WORDS if options.missing is None else several(options.missing)
         bins = table.BINS if options.bins is None else options.bins

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 
 _STAMP = (
     r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4}):(?P<hour>\d\d):(?P<minute>\d\d):"
@@ -17,7 +17,7 @@ def parse_stamps(stamps: pa.Array) -> pa.Array:
     """The moments of texts such as 01/Mar/2024:23:00:00 +0100; null where there is none."""
     fields = pa.Table.from_struct_array(pc.extract_regex(stamps, _STAMP))
 
-    def number(name: str) -> Array:
+    def number(name: str) -> Ints:
         return fields[name].cast(pa.int64()).fill_null(0).to_numpy()
 
     month = pc.index_in(pc.ascii_lower(fields["month"]), pa.array(_MONTHS)).fill_null(-1).to_numpy()

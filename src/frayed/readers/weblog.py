@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Mask, pair_keys
 from frayed.core.errors import InputError, check_choice, counted
 from frayed.core.labels import plain_array
 from frayed.core.options import positive, several
@@ -29,9 +29,11 @@ _START = (
     r'^\s*(?:\S+:\d+ )?(?P<host>\S+) +\S+ +.*?\[(?P<time>\d\d?/\w{3}/\d{4}:[\d:]{8} [+-]\d{4})\] +"'
 )
 _LINE = (
-    _START + r'(?P<method>[A-Za-z]+) +(?P<target>(?:[^ "\\]|\\.)+)' + _TEXT
+    _START
+    + r'(?P<method>[A-Za-z]+) +(?P<target>(?:[^ "\\]|\\.)+)'
+    + _TEXT
     + rf'" +(?P<status>\d{{3}})(?: +\S+(?: +"{_TEXT}" +"(?P<agent>{_TEXT})")?|\s*$)'
-)  # fmt: skip
+)
 _ASSET = (
     r"(?i)\.(css|m?js|map|png|jpe?g|gif|ico|svg|webp|avif|bmp|xbm|tiff?|woff2?|ttf|otf|eot"
     r"|webmanifest)$"
@@ -69,7 +71,7 @@ def sessions(requests: pa.Table, gap: float | None, keep: Any) -> Coded:
     requests = requests.filter(pc.is_valid(requests["time"]))
     hosts, host_names = labels.encode(requests["host"])
     agents, agent_names = labels.encode(requests["agent"])
-    _, visitors = np.unique(hosts.astype(np.int64) << 32 | (agents + 1), return_inverse=True)
+    _, visitors = np.unique(pair_keys(hosts, agents + 1), return_inverse=True)
     targets, addresses = labels.distinct_values(requests["target"])
     addresses = pc.replace_substring_regex(addresses, r"^\w+://[^/]*/?", "/")
     paths = pc.replace_substring_regex(addresses, r"(?i)([?#;]|%3f).*", "")
@@ -120,11 +122,11 @@ _WORDS = {
 }
 
 
-def _mask(values: pa.Array | pa.ChunkedArray) -> Array:
+def _mask(values: pa.Array | pa.ChunkedArray) -> Mask:
     return values.to_numpy(zero_copy_only=False)
 
 
-def _are_robots(agents: pa.Array) -> Array:
+def _are_robots(agents: pa.Array) -> Mask:
     if len(agents) == 0:
         return np.zeros(0, bool)
     # The package's own import decodes its list by the locale, and so can fail.

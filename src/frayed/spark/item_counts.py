@@ -12,7 +12,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.types import FractionalType
 
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError
 from frayed.core.labels import named_labels, plain_array
 from frayed.core.rows import MAX_ENTRIES
@@ -34,7 +34,7 @@ class ItemCounts:
         entries = sql.explode(sql.array_distinct(ITEMS)).alias("item")
         return self.baskets.select(entries).groupBy("item").count()
 
-    def items(self, least: int, *named: Any, most: int | None = None) -> tuple[pa.Array, Array]:
+    def items(self, least: int, *named: Any, most: int | None = None) -> tuple[pa.Array, Ints]:
         """The sorted labels and the counts of the common items, and of the named ones."""
         texts = [str(label) for wanted in named for label in named_labels(wanted)]
         is_named = sql.col("item").cast("string").isin(texts)
@@ -48,7 +48,7 @@ class ItemCounts:
         _, known = labels.encode(plain_array(table["item"]))
         return known, _counts_of(known, table)
 
-    def holding(self, known: pa.Array, required: Array) -> tuple["ItemCounts", Array]:
+    def holding(self, known: pa.Array, required: Ints) -> tuple["ItemCounts", Ints]:
         """Only the rows that hold the required items, and the counts of the known ones there."""
         baskets = self.baskets
         for label in known.take(required).to_pylist():
@@ -56,12 +56,12 @@ class ItemCounts:
         counted = ItemCounts(baskets, baskets.count())
         return counted, counted._counts_among(known)
 
-    def _counts_among(self, known: pa.Array) -> Array:
+    def _counts_among(self, known: pa.Array) -> Ints:
         listed = self.baskets.sparkSession.createDataFrame(pa.table({"item": known}))
         return _counts_of(known, self._counts.join(listed, "item").toArrow())
 
 
-def _counts_of(known: pa.Array, table: pa.Table) -> Array:
+def _counts_of(known: pa.Array, table: pa.Table) -> Ints:
     places = labels.recode(known, plain_array(table["item"]))
     return np.append(table["count"].to_numpy(), 0)[places]
 

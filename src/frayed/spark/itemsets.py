@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, LongType, StructType
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.parallel import Job, limits_threads
 from frayed.exact.bounded_search import ExactSearch
@@ -117,9 +117,16 @@ def ac_close(
     """As `frayed.ac_close`. Only the cores' counts reach the driver, which `threads` are for."""
     with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
         plan = CorePlan.of(
-            counted.n_rows, _NO_SCOPE, min_support, min_count, row_error, column_error, core_factor,
-            kind, keep_exact,
-        )  # fmt: skip
+            counted.n_rows,
+            _NO_SCOPE,
+            min_support,
+            min_count,
+            row_error,
+            column_error,
+            core_factor,
+            kind,
+            keep_exact,
+        )
         labels, counts = counted.items(plan.core_count, contains, exclude)
         scope = Scope.of(labels, min_length, max_length, contains, exclude, max_patterns)
         plan = replace(plan, scope=scope)
@@ -135,8 +142,8 @@ def ac_close(
 
 
 def _core_records(
-    counted: ItemCounts, labels: pa.Array, counts: Array, ranked: Array, plan: CorePlan
-) -> Array:
+    counted: ItemCounts, labels: pa.Array, counts: Ints, ranked: Ints, plan: CorePlan
+) -> Ints:
     n_shards = Sharding.n_shards_for(counted.baskets, counts[ranked])
     sharding = Sharding(labels, counts, counted.n_rows, ranked, False, n_shards)
     goal = plan.goal

@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.exact.search import Counted
@@ -26,21 +26,21 @@ _MOST_SHARDS = 4096
 @dataclass(frozen=True)
 class Sharding:
     labels: pa.Array
-    item_counts: Array
+    item_counts: Ints
     n_rows: int
-    ranked: Array
+    ranked: Ints
     needs_whole_rows: bool  # or only the items before the shard's own, in `ranked`
     n_shards: int
 
     @staticmethod
-    def n_shards_for(baskets: DataFrame, counts: Array) -> int:
+    def n_shards_for(baskets: DataFrame, counts: Ints) -> int:
         cores = baskets.sparkSession.sparkContext.defaultParallelism
         return max(
             1, min(max(cores, int(counts.sum()) // _ENTRIES_PER_SHARD), len(counts), _MOST_SHARDS)
         )
 
     @property
-    def shard_of_rank(self) -> Array:
+    def shard_of_rank(self) -> Ints:
         """Items are dealt out by count, to and fro, so each shard gets common and rare ones."""
         turn, place = np.divmod(np.arange(len(self.ranked)), self.n_shards)
         return np.where(turn % 2, self.n_shards - 1 - place, place)

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import counted
 from frayed.spark.tasks import PICKLED, fetched, packed
 from frayed.tables.plain import PlainTable
@@ -39,6 +39,6 @@ class Streamed(Table):
     def to_arrow(self) -> pa.Table:
         return self.frame.toArrow()
 
-    def _select(self, chosen: Array | slice) -> Any:
+    def _select(self, chosen: Ints | slice) -> Any:
         frame = self.frame.limit(chosen.stop) if isinstance(chosen, slice) else self.frame
         return PlainTable("", frame.toArrow()).take(chosen)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 
@@ -28,7 +28,7 @@ def in_chunks(
     return Rows.stack(parts)
 
 
-def draw(rng: np.random.Generator, weights: Array, size: int) -> Array:
+def draw(rng: np.random.Generator, weights: Floats, size: int) -> Ints:
     """Counts are drawn and then shuffled, which is quicker than a search per draw."""
     counts = rng.multinomial(size, weights / weights.sum())
     return rng.permutation(np.repeat(np.arange(len(weights)), counts))

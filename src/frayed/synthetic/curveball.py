@@ -1,12 +1,12 @@
 """Curveball trades (Strona et al., 2014), which mix rows but keep every margin."""
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Floats, Integers, Ints
 from frayed.core.compiler import kernel
 
 
 @kernel
 def trade_items(
-    offsets: Array, items: Array, order: Array, draws: Array, marks: Array, places: Array
+    offsets: Ints, items: Codes, order: Ints, draws: Floats, marks: Integers, places: Ints
 ) -> None:
     """Each two neighbours in `order` deal out anew the items that only one of them holds."""
     for pair in range(len(order) // 2):

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError
 from frayed.core.options import positive, share, whole_number
 from frayed.core.rows import Rows, check_size, offsets_of, spread
@@ -68,7 +68,7 @@ def quest(
 
 
 def _source_patterns(
-    rng: np.random.Generator, sizes: Array, n_items: int, correlation: float
+    rng: np.random.Generator, sizes: Ints, n_items: int, correlation: float
 ) -> Rows:
     shares = np.minimum(rng.exponential(correlation, len(sizes)), 1)
     inherited = np.minimum(np.rint(shares * sizes), np.append(0, sizes[:-1]))
@@ -85,7 +85,7 @@ def _source_patterns(
     return Rows.from_pairs(owner, items[origin], len(sizes))
 
 
-def _shuffled_within(rng: np.random.Generator, rows: Rows) -> Array:
+def _shuffled_within(rng: np.random.Generator, rows: Rows) -> Ints:
     """The entries, with each row's in random order."""
     spare_bits = 32 - rows.n_rows.bit_length()
     keys = rows.row_of_entry << spare_bits | rng.integers(1 << spare_bits, size=len(rows.items))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats
 from frayed.core.errors import InputError, check_choice
 from frayed.core.options import share, whole_number
 from frayed.core.rows import Rows, check_size
@@ -112,7 +112,7 @@ def planted(
     return Planted(Transactions(rows, labels), patterns)
 
 
-def _falling_shares(n_patterns: int) -> Array:
+def _falling_shares(n_patterns: int) -> Floats:
     """From 0.3 to 0.005, along the curve whose sum is nearest to 0.9."""
     bends = np.linspace(0.05, 3, 600)[:, None]
     curves = 0.3 * (0.005 / 0.3) ** (np.linspace(0, 1, n_patterns) ** bends)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import printable
 from frayed.core.rows import descending
 from frayed.tables.display import cell_text
@@ -76,7 +76,7 @@ def inspect(data: Data) -> Overview:
 _LONG_ROW = 25  # so many items alone have more subsets than anyone can use
 
 
-def long_rows(lengths: Array) -> Array:
+def long_rows(lengths: Ints) -> Ints:
     """The positions of the few rows that are far longer than the rest, longest first."""
     if len(lengths) == 0:
         return lengths

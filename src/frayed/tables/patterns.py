@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Array, Floats, Ints
 from frayed.core.errors import InputError
 from frayed.core.labels import decode, joint_labels
 from frayed.core.parallel import thread_limit
@@ -33,7 +33,7 @@ class Patterns(Result):
     """
 
     _rows: Rows
-    _presence: Array | None = None  # per entry of `_rows`
+    _presence: Floats | None = None  # per entry of `_rows`
     matcher: Matcher | None = None  # without one, a row matches if it lacks `max_missing` at most
 
     _noun = "pattern"
@@ -52,7 +52,7 @@ class Patterns(Result):
         )
 
     @property
-    def lengths(self) -> Array:
+    def lengths(self) -> Ints:
         return self._rows.lengths
 
     def coded(self) -> Rows:
@@ -65,7 +65,7 @@ class Patterns(Result):
         return self._rows.rename(codes), labels
 
     @property
-    def presence(self) -> Array | None:
+    def presence(self) -> Floats | None:
         """For each item of each pattern, in a row, the share of its rows that hold it, if known."""
         return None if self._presence is None else self._presence.copy()
 
@@ -100,7 +100,7 @@ class Patterns(Result):
     def _itemsets(self) -> list[Rows]:
         return [self._rows]
 
-    def _select(self, chosen: Array | slice) -> Self:
+    def _select(self, chosen: Ints | slice) -> Self:
         presence = self._presence
         if presence is not None:
             presence = presence[self._rows.entries_of(np.arange(len(self))[chosen])]

@@ -5,7 +5,7 @@ from typing import Self
 
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.tables.table import Table
 
 
@@ -17,7 +17,7 @@ class PlainTable(Table):
     def __len__(self) -> int:
         return len(self._table)
 
-    def _select(self, chosen: Array | slice) -> Self:
+    def _select(self, chosen: Ints | slice) -> Self:
         table = self._table[chosen] if isinstance(chosen, slice) else self._table.take(chosen)
         return replace(self, _table=table)
 

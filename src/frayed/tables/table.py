@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError, missing_extra
 from frayed.core.options import FilePath
 from frayed.tables import display
@@ -42,7 +42,7 @@ class Table(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def _select(self, chosen: Array | slice) -> Self:
+    def _select(self, chosen: Ints | slice) -> Self:
         """The rows at some positions, or in a slice that has a start, a stop and no step."""
 
     @abstractmethod

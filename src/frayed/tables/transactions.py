@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError, counted, missing_extra
 from frayed.core.labels import decode, is_text, plain_array, recode
 from frayed.core.options import several
@@ -152,11 +152,11 @@ class Transactions(ItemsetTable):
         return pa.array(np.arange(len(self))) if self._row_ids is None else self._row_ids
 
     @property
-    def lengths(self) -> Array:
+    def lengths(self) -> Ints:
         return self._rows.lengths
 
     @property
-    def item_counts(self) -> Array:
+    def item_counts(self) -> Ints:
         """The number of rows that hold each label."""
         return np.bincount(self._rows.items, minlength=self.n_items)
 
@@ -216,7 +216,7 @@ class Transactions(ItemsetTable):
         for part in self.parts(1 << 14):
             yield from decode(part._rows, self.labels).to_pylist()
 
-    def _select(self, chosen: Array | slice) -> Self:
+    def _select(self, chosen: Ints | slice) -> Self:
         if self._row_ids is None:
             is_slice = isinstance(chosen, slice)
             ids = pa.array(np.arange(chosen.start, chosen.stop) if is_slice else chosen)  # type: ignore[union-attr]
