@@ -14,7 +14,7 @@ from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import WeightedRows
-from frayed.summary.best_fit import best_fit
+from frayed.letfp.best_fit import best_fit
 from frayed.summary.chance import LengthClasses
 from frayed.summary.cover import Model, Summary, cover
 from frayed.summary.search import SummarySearch

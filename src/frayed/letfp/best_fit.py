@@ -10,7 +10,7 @@ from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.search import Goal
 from frayed.exact.search_kernels import CLOSED
-from frayed.summary import fit_kernels as kernels
+from frayed.letfp import fit_kernels as kernels
 
 SAMPLE_ENTRIES = 400_000  # candidates compete on a sample this large; items are edited on all
 _ITEMSETS, _COMMONEST_ROWS, _SINGLE_ITEMS = 3000, 1000, 300
