@@ -7,8 +7,9 @@ from support import random_rows, sparse_rows
 import frayed
 from frayed.core.parallel import Job
 from frayed.core.weighted_rows import WeightedRows
-from frayed.letfp.let_fp import similarity_of
-from frayed.letfp.similarity import HIGHEST_TOLERANCE, LOWEST_TOLERANCE, SIMILARITIES
+from frayed.letfp.similarity import SIMILARITIES, similarity_of
+from frayed.letfp.similarity_kernels import HIGHEST_TOLERANCE, LOWEST_TOLERANCE
+from frayed.overlaps.inverted_index import InvertedIndex
 
 URLS = ["/", "/a", "/b", "/a/x", "/a/y", "/a/x/1", "/a/x/2", "/a/y/1/2"]
 URLS += [f"/c/{number % 3}/{number}" for number in range(40)]
@@ -20,6 +21,7 @@ def sessions(rng):
     return [{URLS[item] for item in row} for row in rows]
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("name", SIMILARITIES)
 def test_similarity_support_and_tolerance_follow_the_paper(name):
     for seed in range(25):
@@ -27,12 +29,12 @@ def test_similarity_support_and_tolerance_follow_the_paper(name):
         rows, max_missing = sessions(rng), rng.randint(0, 2)
         pattern = rng.choice([rng.choice(rows), set(rng.sample(URLS[:8], rng.randint(1, 5)))])
         tx = frayed.Transactions.from_baskets(rows)
-        coded, _ = frayed.Patterns.from_itemsets([pattern]).recoded_for(tx)
+        coded, labels = frayed.Patterns.from_itemsets([pattern]).recoded_for(tx)
         options = {"similarity": name, "max_missing": max_missing, "path_separator": "/"}
         measure = similarity_of(options, tx.labels)
         scores = [oracle.similarity(name, pattern, row, max_missing) for row in rows]
 
-        _, found = measure.nearest(tx.coded().transposed(tx.n_items), tx.lengths, coded)
+        _, found = measure.nearest(InvertedIndex.of(tx.coded(), len(labels)), coded)
         assert found.tolist() == pytest.approx(scores)
 
         merged = WeightedRows(tx.coded(), tx.n_items)
@@ -49,6 +51,7 @@ def test_recovers_planted_patterns():
     assert len(found) <= 30
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("zoom", [False, True])
 @pytest.mark.parametrize("postprocess", ["original", "aggregate", "robustified"])
 def test_columns_follow_their_definitions(zoom, postprocess):
@@ -94,3 +97,9 @@ def test_patterns_have_rows_and_keep_them_when_sorted_or_sliced(similarity):
         for part in (found, found[::-1], found[1::2]):
             matched = frayed.match(part, rows)["pattern"].to_list()
             assert [matched.count(place) for place in range(len(part))] == part["count"].to_list()
+
+
+@pytest.mark.parametrize("separator", ["", None, 1])
+def test_a_path_separator_must_be_text(separator):
+    with pytest.raises(frayed.InputError, match="path_separator"):
+        frayed.let_fp([["/a"]], similarity="hierarchy", path_separator=separator)

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 import frayed
-from frayed.core.arrays import Array
 from frayed.core.errors import InputError, check_choice, listed, missing_extra
 from frayed.core.labels import from_python, is_text
 from frayed.core.parallel import Job
@@ -17,6 +17,7 @@ from frayed.core.rows import Rows
 from frayed.layouts.baskets import list_columns
 from frayed.layouts.frame import as_frame, is_frame
 from frayed.matching.membership import membership
+from frayed.overlaps.inverted_index import InvertedIndex
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Data, Transactions, as_transactions
 
@@ -73,7 +74,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self._features(self._as_fitted(X))
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Each pattern's items, joined by " & ". `input_features` names a matrix's columns."""
         check_is_fitted(self)
         renamed = {}
@@ -153,10 +154,11 @@ class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if len(patterns) == 0:
             matrix = csr_matrix((len(tx), 0))
         elif self.values == "share":
-            known = Transactions(tx.coded(patterns.labels), patterns.labels).to_sparse()
-            itemsets = Transactions(patterns.coded(), patterns.labels).to_sparse()
-            matrix = (known.astype(float) @ itemsets.T).tocsr()
-            matrix.data /= patterns.lengths[matrix.indices]
+            # Overlap is symmetric, and an index of the patterns gives a line for each row.
+            index = InvertedIndex.of(patterns.coded(), len(patterns.labels))
+            overlaps, columns, offsets = index.sparse_overlaps(tx.coded(patterns.labels))
+            shares = overlaps / index.lengths[columns]
+            matrix = csr_matrix((shares, columns, offsets), shape=(len(tx), len(patterns)))
         else:
             with Job("transform") as job:
                 found = membership(job, patterns, tx)

@@ -1,91 +1,78 @@
-"""Work on lists of rules that NumPy cannot do: Fisher's test, redundancy and best offers."""
+"""Keeps the best candidate items for each basket."""
 
-from frayed.core.arrays import Array
+from typing import NamedTuple
+
+from frayed.core.arrays import Codes, Floats, Ints, Places
 from frayed.core.compiler import helper, kernel, signed
 from frayed.core.rows import Rows
+from frayed.overlaps.row_pair_kernels import count_shared, mark_row
 
 
-@helper
-def _count_marked(rows: Rows, row: int, marks: Array, mark: int) -> int:
-    held = 0
-    for entry in range(rows.offsets[row], rows.offsets[row + 1]):
-        held += marks[rows.items[entry]] == mark
-    return held
+class Candidates(NamedTuple):
+    """Source `s` proposes `items[s]` to a basket that holds all, or else any, of `conditions[s]`.
 
-
-@kernel
-def keep_minimal(
-    rows: Rows, keys: Array, groups: Array, work: Array, earlier: Array, is_kept: Array
-) -> None:
-    """Keeps each row that contains no earlier row of its group. Groups stand together.
-
-    The kept rows are chained under one key item each. `work` starts at -1, a column per item.
+    An item scores its weight times the share of the condition that the basket holds.
     """
-    marks, latest = work[0], work[1]
-    for row in range(len(keys)):
-        items = rows.items[rows.offsets[row] : rows.offsets[row + 1]]
-        for item in items:
-            marks[item] = row
-        is_kept[row] = True
-        for item in items:
-            other = latest[item]
-            while is_kept[row] and other >= 0 and groups[other] == groups[row]:
-                size = rows.offsets[other + 1] - rows.offsets[other]
-                is_kept[row] = size > len(items) or _count_marked(rows, other, marks, row) < size
-                other = earlier[other]
-        if is_kept[row]:
-            earlier[row], latest[keys[row]] = latest[keys[row]], row
+
+    conditions: Rows
+    needs_all: bool
+    items: Rows
+    weights: Floats  # per entry of `items`
+
+
+class Triggers(NamedTuple):
+    sources: Rows  # per item, those to try for a basket that holds it
+    ceilings: Floats  # per source, its highest weight; they never rise
+
+
+class Marks(NamedTuple):
+    """Work arrays that start at -1, and note the last basket to meet each item or source."""
+
+    items: Places
+    sources: Places
+
+
+class Leaders(NamedTuple):
+    """A line per basket, from the best candidate down."""
+
+    scores: Floats
+    entries: Ints  # of the candidates' `items`, or -1
 
 
 @kernel
 def best_candidates(
-    baskets: Rows,
-    triggers: Rows,
-    conditions: Rows,
-    needs_all: bool,
-    offers: Rows,
-    weights: Array,
-    ceilings: Array,
-    marks: Array,
-    seen: Array,
-    scores: Array,
-    entries: Array,
+    baskets: Rows, candidates: Candidates, triggers: Triggers, marks: Marks, leaders: Leaders
 ) -> None:
-    """Fills each basket's line of `scores`, and of `entries` of `offers`, from the best down.
-
-    Source `s` offers its items at their weights times the share of `conditions[s]` that the
-    basket holds. `triggers` lists the sources to try for an item. Their `ceilings` never rise.
-    """
-    last = scores.shape[1] - 1
-    for row in range(len(scores)):
+    conditions, needs_all, proposed, weights = candidates
+    sources, ceilings = triggers
+    last = leaders.scores.shape[1] - 1
+    for row in range(len(leaders.scores)):
         items = baskets.items[baskets.offsets[row] : baskets.offsets[row + 1]]
-        best, chosen = scores[row], entries[row]
+        mark_row(marks.items, row, items)
+        best, chosen = leaders.scores[row], leaders.entries[row]
         for item in items:
-            marks[item] = row
-        for item in items:
-            for at in range(triggers.offsets[item], triggers.offsets[item + 1]):
-                source = signed(triggers.items[at])
+            for at in range(sources.offsets[item], sources.offsets[item + 1]):
+                source = signed(sources.items[at])
                 if ceilings[source] < best[last]:
                     break
                 if not needs_all:
-                    if seen[source] == row:
+                    if marks.sources[source] == row:
                         continue
-                    seen[source] = row
-                part = -1.0
-                for entry in range(offers.offsets[source], offers.offsets[source + 1]):
-                    offer = offers.items[entry]
-                    if marks[offer] == row:
+                    marks.sources[source] = row
+                share = -1.0  # counted only once there is an item that the basket lacks
+                for entry in range(proposed.offsets[source], proposed.offsets[source + 1]):
+                    if marks.items[proposed.items[entry]] == row:
                         continue
-                    if part < 0:
+                    if share < 0:
                         size = conditions.offsets[source + 1] - conditions.offsets[source]
-                        part = _count_marked(conditions, source, marks, row) / size
-                    if needs_all and part < 1:
+                        share = count_shared(marks.items, row, conditions, source) / size
+                    if needs_all and share < 1:
                         break
-                    _offer(offers.items, entry, part * weights[entry], best, chosen)
+                    _insert(proposed.items, entry, share * weights[entry], best, chosen)
 
 
 @helper
-def _offer(items: Array, entry: int, score: float, best: Array, chosen: Array) -> None:
+def _insert(items: Codes, entry: int, score: float, best: Floats, chosen: Ints) -> None:
     """Takes the place of the same item, or else of the worst. Ties go to the earlier entry."""
     place = 0
     while place < len(best) - 1 and chosen[place] >= 0 and items[chosen[place]] != items[entry]:

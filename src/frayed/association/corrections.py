@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.association.measures import Contingency
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats
 from frayed.core.rows import Rows
 
 CORRECTIONS = ("p_holm", "p_bh")
@@ -33,7 +33,7 @@ class RuleSpace(NamedTuple):
         return -math.log(length * (length - 1) * n_rules) - math.log(1 - 1 / longest)
 
 
-def corrected(p_values: Array, log_weights: Array) -> dict[str, Array]:
+def corrected(p_values: Floats, log_weights: Floats) -> dict[str, Floats]:
     """Weighted Holm and Benjamini-Hochberg values. The tests left out count as having p = 1."""
     with np.errstate(divide="ignore", over="ignore"):
         scaled = np.exp(np.log(p_values) - log_weights)
@@ -55,7 +55,7 @@ class RuleFamily:
     sides: tuple[Rows, Rows]
 
     @cached_property
-    def corrections(self) -> dict[str, Array]:
+    def corrections(self) -> dict[str, Floats]:
         lengths, layer = np.unique(sum(side.lengths for side in self.sides), return_inverse=True)
         log_weights = np.array([self.space.log_weight(length) for length in lengths.tolist()])
         return corrected(self.table.p_values, log_weights[layer])

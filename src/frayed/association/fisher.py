@@ -2,7 +2,7 @@
 
 import math
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints
 from frayed.core.compiler import helper, kernel
 
 
@@ -12,7 +12,7 @@ def _log_choose(n: int, k: int) -> float:
 
 
 @kernel
-def fisher_tails(n_rows: int, both: Array, firsts: Array, seconds: Array, tails: Array) -> None:
+def fisher_tails(n_rows: int, both: Ints, firsts: Ints, seconds: Ints, tails: Floats) -> None:
     """The chance of at least `both` shared rows, were two itemsets independent."""
     for index in range(len(both)):
         shared, first, second = both[index], firsts[index], seconds[index]

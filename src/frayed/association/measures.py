@@ -5,40 +5,40 @@ from functools import cached_property
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints
 from frayed.core.parallel import Job
 
 
 class Contingency:
-    def __init__(self, both: Array, first: Array, second: Array, n_rows: int) -> None:
+    def __init__(self, both: Ints, first: Ints, second: Ints, n_rows: int) -> None:
         self.both, self.first, self.second, self.n = both, first, second, n_rows
 
     @cached_property
-    def excess(self) -> Array:
-        """The leverage times the square of `n`, which is a whole number."""
+    def excess(self) -> Ints:
+        """The leverage times the square of `n`, which is an integer."""
         return self.both * self.n - self.first * self.second
 
     @cached_property
-    def p_values(self) -> Array:
+    def p_values(self) -> Floats:
         from frayed.association.fisher import fisher_tails
 
         both, first, second = np.array([self.both, self.first, self.second])
         tails = np.empty(len(self.both))
+
+        def test(start: int, end: int) -> None:
+            own = slice(start, end)
+            fisher_tails(self.n, both[own], first[own], second[own], tails[own])
+
         with Job("testing") as job:
-            job.ranges(
-                lambda start, end: fisher_tails(
-                    self.n, both[start:end], first[start:end], second[start:end], tails[start:end]
-                ),
-                len(tails), 1 << 14,
-            )  # fmt: skip
+            job.ranges(test, len(tails), 1 << 14)
         return tails
 
 
-def _ratio(top: Array, bottom: Array, by_zero: float) -> Array:
+def _ratio(top: Ints, bottom: Ints, by_zero: float) -> Floats:
     return np.divide(top, bottom, out=np.full(len(top), by_zero), where=bottom != 0)
 
 
-MEASURES: dict[str, Callable[[Contingency], Array]] = {
+MEASURES: dict[str, Callable[[Contingency], Floats]] = {
     "support": lambda t: t.both / t.n,
     "confidence": lambda t: t.both / t.first,
     "lift": lambda t: t.both * t.n / (t.first * t.second),

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.association.candidates import Candidates, rank_candidates
+from frayed.association.candidate_kernels import Candidates
+from frayed.association.candidates import rank_candidates
 from frayed.association.rule_table import Rules
 from frayed.association.rules import rules
 from frayed.core.errors import InputError, TooManyPatterns
@@ -13,7 +14,7 @@ from frayed.core.labels import decode, from_python, named_labels, recode
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.core.rows import Rows, descending, offsets_of
-from frayed.overlaps.row_pairs import differences
+from frayed.overlaps.row_pairs import Pairs, intersections
 from frayed.tables.display import to_polars
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Data, Transactions, as_transactions, non_empty
@@ -69,23 +70,23 @@ def recommend_table(
     rows = tx.aligned(known).coded(known.labels)
     if isinstance(known, Transactions):
         # A popular item's condition is one more item, which every basket holds.
-        offers, n_items = _learnt_candidates(known), n_items + 1
+        candidates, n_items = _learnt_candidates(known), n_items + 1
         rows = Rows(
             offsets_of(rows.lengths + 1), np.insert(rows.items, rows.offsets[1:], n_items - 1)
         )
     else:
-        offers = _candidates_of(known)
+        candidates = _candidates_of(known)
     # A saved result knows only its own items, so an unknown one is no error here.
     is_excluded = np.isin(
-        offers.items.items, recode(from_python(named_labels(exclude)), known.labels)
+        candidates.items.items, recode(from_python(named_labels(exclude)), known.labels)
     )
-    offers = offers._replace(weights=offers.weights * ~is_excluded)
+    candidates = candidates._replace(weights=candidates.weights * ~is_excluded)
     with Job("recommend") as job:
-        found = rank_candidates(job, offers, rows, n_items, k)
-        because = offers.conditions.take(found.sources)
-        if not offers.needs_all:
-            missing, _ = differences(job, rows, offers.conditions, found.rows, found.sources)
-            because = because.keep(~missing.holds(because))
+        found = rank_candidates(job, candidates, rows, n_items, k)
+    if candidates.needs_all:
+        because = candidates.conditions.take(found.sources)
+    else:
+        because = intersections(rows, candidates.conditions, Pairs(found.rows, found.sources))
     is_learnt = isinstance(known, Transactions)
     return pa.table(
         {
@@ -129,8 +130,13 @@ def _short_rules(past: Transactions) -> Rules:
         try:
             # The rules that lift and pruning drop could never give an item its best score.
             return rules(
-                past, min_count=count, min_confidence=0, min_lift=1, prune=True,
-                max_length=_LONGEST, max_patterns=_MOST_RULES,
-            )  # fmt: skip
+                past,
+                min_count=count,
+                min_confidence=0,
+                min_lift=1,
+                prune=True,
+                max_length=_LONGEST,
+                max_patterns=_MOST_RULES,
+            )
         except TooManyPatterns:
             count *= 2

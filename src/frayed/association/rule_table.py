@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from frayed.association.corrections import CORRECTIONS, RuleFamily, RuleSpace
 from frayed.association.measures import MEASURES, Contingency
-from frayed.core.arrays import Array
+from frayed.core.arrays import Array, Ints
 from frayed.core.errors import check_choice
 from frayed.core.labels import decode
 from frayed.core.options import several
@@ -37,7 +37,7 @@ class Rules(Result):
     _antecedents: Rows
     _consequents: Rows
     _family: RuleFamily
-    _places: Array | None = None  # in the family, once the rules are sorted or sliced
+    _places: Ints | None = None  # in the family, once the rules are sorted or sliced
 
     _noun = "rule"
     _hidden = COUNTS[1:]
@@ -68,8 +68,8 @@ class Rules(Result):
             if name in CORRECTIONS:
                 values = self._family.corrections[name]
                 return values.copy() if self._places is None else values[self._places]
-            is_whole = self._places is None  # then Fisher's test serves the corrections too
-            table = self._family.table if is_whole else _contingency(self._columns, self.n_rows)
+            has_all = self._places is None  # then Fisher's test serves the corrections too
+            table = self._family.table if has_all else _contingency(self._columns, self.n_rows)
             return MEASURES[name](table)
 
     def to_arrow(self) -> pa.Table:
@@ -83,7 +83,7 @@ class Rules(Result):
     def _itemsets(self) -> list[Rows]:
         return list(self.coded())
 
-    def _select(self, chosen: Array | slice) -> Self:
+    def _select(self, chosen: Ints | slice) -> Self:
         if self._places is not None:
             places = self._places[chosen]
         else:

@@ -1,7 +1,8 @@
 """Association rules, always on exact counts."""
 
 from collections.abc import Iterable
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,13 @@ from frayed.association.corrections import RuleSpace
 from frayed.association.measures import MEASURES, Contingency
 from frayed.association.pruning import without_redundant
 from frayed.association.rule_table import COUNTS, Rules, measure_names
+from frayed.association.sides import Side
 from frayed.association.splitting import LINKED_NODE, Linked, Recounted, RuleArrays, split_itemsets
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError
-from frayed.core.labels import codes_of
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, positive, share, whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Rows
 from frayed.core.weighted_rows import count_items, distinct
 from frayed.exact import advice
 from frayed.exact.scope import Scope
@@ -25,6 +25,18 @@ from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, Transactions, non_empty
 from frayed.tolerant.lattice import Lattice, tree_goal
+
+
+class _Request(NamedTuple):
+    """The options of `rules`, once they are checked."""
+
+    min_count: int
+    min_confidence: Fraction
+    min_lift: float
+    max_consequent: int
+    antecedent: Side
+    consequent: Side
+    scope: Scope
 
 
 @limits_threads
@@ -58,101 +70,94 @@ def rules(
     >>> [(r.antecedent, r.consequent, r.confidence) for r in rules(baskets, min_count=2)]
     [(['tea'], ['jam'], 0.75), (['jam'], ['tea'], 1.0)]
     """
-    patterns = source if isinstance(source, Patterns) else None
-    if (patterns is None) != (data is None):
-        raise InputError("rules take either data alone, or patterns and then the data to count in")
-    tx = non_empty(source if data is None else data)
-    tx = tx if patterns is None else tx.aligned(patterns)
+    tx, patterns = _inputs(source, data)
     has_threshold = patterns is None or (min_support, min_count) != (None, None)
-    count = minimum_count(len(tx), min_support, min_count) if has_threshold else 1
-    confidence, names = share("min_confidence", min_confidence), measure_names(measures)
-    least_lift = 0 if min_lift is None else positive("min_lift", min_lift)
     longest = None if max_length is None else whole_number("max_length", max_length, least=2)
-    scope = Scope.of(tx.labels, 1, longest, None, exclude, max_patterns)
-    sides = (
-        _Side("antecedent", tx, antecedent_contains, antecedent_only),
-        _Side("consequent", tx, consequent_contains, consequent_only),
+    request = _Request(
+        min_count=minimum_count(len(tx), min_support, min_count) if has_threshold else 1,
+        min_confidence=share("min_confidence", min_confidence),
+        min_lift=0 if min_lift is None else positive("min_lift", min_lift),
+        max_consequent=whole_number("max_consequent", max_consequent),
+        antecedent=Side("antecedent", tx, antecedent_contains, antecedent_only),
+        consequent=Side("consequent", tx, consequent_contains, consequent_only),
+        scope=Scope.of(tx.labels, 1, longest, None, exclude, max_patterns),
     )
-    if len(sides[1].required) > whole_number("max_consequent", max_consequent):
+    if len(request.consequent.required) > request.max_consequent:
         raise InputError("`consequent_contains` names more items than `max_consequent` allows")
-    is_usable = scope.usable(sides[0].is_allowed | sides[1].is_allowed)
-    with Job("rules") as job:
-        item_counts = count_items(job, tx.coded(), tx.n_items) * is_usable
-        try:
-            itemsets = _itemsets(job, tx, patterns, item_counts, count, scope)
-            held = LINKED_NODE.of(len(itemsets.counts), len(itemsets.itemsets.items))
-            found = split_itemsets(
-                itemsets, np.flatnonzero(itemsets.counts >= count), confidence, max_consequent,
-                sides[1].is_allowed, scope.limit.less(0, held),
-            )  # fmt: skip
-        except LimitPassed:
-            cures = ["lower `max_consequent`"] * (max_consequent > 1)
-            raise advice.too_many(scope, count, tx.lengths, *cures) from None
+    names = measure_names(measures)
+    found, space = _confident_rules(tx, patterns, request)
     n_confident = found.counts.shape[1]
-    is_kept = sides[0].admits(found.antecedents) & sides[1].admits(found.consequents)
-    if least_lift:
-        both, first, second = found.counts
-        table = Contingency(both, first, second, len(tx))
-        is_kept &= MEASURES["lift"](table) >= least_lift
-    if not is_kept.all():
-        found = found.take(np.flatnonzero(is_kept))
+    found = _admitted(found, request, len(tx))
     if prune:
         found = without_redundant(found, tx.n_items)
     parameters = plain_parameters(
         min_support=min_support,
-        min_count=count,
+        min_count=request.min_count,
         min_confidence=min_confidence,
         min_lift=min_lift,
         max_consequent=max_consequent,
         prune=bool(prune),
-        **sides[0].parameters,
-        **sides[1].parameters,
-        **scope.parameters,
+        **request.antecedent.parameters,
+        **request.consequent.parameters,
+        **request.scope.parameters,
     )
-    n_frequent = int(np.count_nonzero(item_counts >= count))
     result = Rules.of(
         (found.antecedents, found.consequents),
         dict(zip(COUNTS, found.counts, strict=True)),
-        RuleSpace(n_frequent, scope.max_length, int(max_consequent)),
+        space,
         bins=tx.bins if patterns is None else patterns.bins,
         made_from="" if patterns is None else patterns.title,
         labels=tx.labels,
         n_rows=len(tx),
         miner="rules",
         _parameters=parameters,
-        hint=_hint(found, n_confident, count)
-        if patterns is None or len(patterns)
-        else "there are no patterns",
+        hint=_hint(patterns, found, n_confident, request.min_count),
     )
     return result.with_measures(*names) if names else result
 
 
-class _Side:
-    """What one side of a rule must contain, and what it may."""
+def _inputs(source: Data | Patterns, data: Data | None) -> tuple[Transactions, Patterns | None]:
+    patterns = source if isinstance(source, Patterns) else None
+    if (patterns is None) != (data is None):
+        raise InputError("rules take either data alone, or patterns and then the data to count in")
+    tx = non_empty(source if data is None else data)
+    return tx if patterns is None else tx.aligned(patterns), patterns
 
-    def __init__(self, name: str, tx: Transactions, contains: Any, only: Any) -> None:
-        self.required = codes_of(f"{name}_contains", contains, tx.labels)
-        allowed = codes_of(f"{name}_only", only, tx.labels)
-        self.is_allowed = np.full(tx.n_items, only is None)
-        self.is_allowed[allowed] = True
-        if not self.is_allowed[self.required].all():
-            raise InputError(f"`{name}_only` must allow the items of `{name}_contains`")
-        self.parameters: dict[str, Any] = {
-            f"{name}_contains": tx.labels.take(self.required).to_pylist() or None,
-            f"{name}_only": None if only is None else tx.labels.take(allowed).to_pylist(),
-        }
 
-    def admits(self, rows: Rows) -> Array:
-        is_admitted = np.ones(rows.n_rows, bool)
-        if len(self.required):
-            is_admitted &= rows.holding(self.required)
-        if not self.is_allowed.all():
-            is_admitted &= rows.sums(~self.is_allowed[rows.items]) == 0
-        return is_admitted
+def _confident_rules(
+    tx: Transactions, patterns: Patterns | None, request: _Request
+) -> tuple[RuleArrays, RuleSpace]:
+    """The rules that are frequent and confident enough, and all those that might have been."""
+    count, longest, scope = request.min_count, request.max_consequent, request.scope
+    may_follow = request.consequent.is_allowed
+    is_usable = scope.usable(request.antecedent.is_allowed | may_follow)
+    with Job("rules") as job:
+        item_counts = count_items(job, tx.coded(), tx.n_items) * is_usable
+        try:
+            itemsets = _itemsets(job, tx, patterns, item_counts, count, scope)
+            n_bytes = LINKED_NODE.of(len(itemsets.counts), len(itemsets.itemsets.items))
+            frequent, limit = np.flatnonzero(itemsets.counts >= count), scope.limit.less(0, n_bytes)
+            found = split_itemsets(
+                itemsets, frequent, request.min_confidence, longest, may_follow, limit
+            )
+        except LimitPassed:
+            cures = ["lower `max_consequent`"] * (longest > 1)
+            raise advice.too_many(scope, count, tx.lengths, *cures) from None
+    return found, RuleSpace(int(np.count_nonzero(item_counts >= count)), scope.max_length, longest)
+
+
+def _admitted(found: RuleArrays, request: _Request, n_rows: int) -> RuleArrays:
+    """The rules whose sides and lift are as requested."""
+    is_kept = request.antecedent.admits(found.antecedents)
+    is_kept &= request.consequent.admits(found.consequents)
+    if request.min_lift:
+        both, first, second = found.counts
+        is_kept &= MEASURES["lift"](Contingency(both, first, second, n_rows)) >= request.min_lift
+    return found if is_kept.all() else found.take(np.flatnonzero(is_kept))
 
 
 def _itemsets(
-    job: Job, tx: Transactions, given: Patterns | None, item_counts: Array, count: int, scope: Scope
+    job: Job, tx: Transactions, given: Patterns | None, item_counts: Ints, count: int, scope: Scope
 ) -> Linked | Recounted:
     if given is None:
         ranked = rank_items(item_counts, count)
@@ -168,7 +173,9 @@ def _itemsets(
     )
 
 
-def _hint(found: RuleArrays, n_confident: int, count: int) -> str:
+def _hint(given: Patterns | None, found: RuleArrays, n_confident: int, count: int) -> str:
+    if given is not None and len(given) == 0:
+        return "there are no patterns"
     if found.counts.shape[1]:
         return ""
     if n_confident:

@@ -1,1 +1,1 @@
-"""LET-FP, as published."""
+"""LET-FP, as published, and the patterns that fit best by its MinPC."""

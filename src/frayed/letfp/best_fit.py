@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Floats
 from frayed.core.limits import Limit, LimitPassed
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, descending
@@ -11,11 +11,13 @@ from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.search import Goal
 from frayed.exact.search_kernels import CLOSED
 from frayed.letfp import fit_kernels as kernels
+from frayed.letfp.similarity import Similarity
+from frayed.overlaps.inverted_index import InvertedIndex
 
 SAMPLE_ENTRIES = 400_000  # candidates compete on a sample this large; items are edited on all
 _ITEMSETS, _COMMONEST_ROWS, _SINGLE_ITEMS = 3000, 1000, 300
 _SHORTLIST = 64
-_SWEEPS = 8
+_ROUNDS = 8
 _EDIT_WORK = 500_000_000  # entries to look at; rows of hundreds of items invite endless small edits
 _NOTHING = 1e-9
 
@@ -32,8 +34,8 @@ def best_fit(job: Job, rows: Rows, n_items: int, k: int, known: Rows, seed: int)
     job.stage, job.done = "choosing", 0
     search.fill(pool, k)
     search.edit()
-    for sweep in range(_SWEEPS):
-        job.done = (sweep + 1) / (_SWEEPS + 1)
+    for finished in range(_ROUNDS):
+        job.done = (finished + 1) / (_ROUNDS + 1)
         if not search.exchange(pool):
             break
     if sample is not rows:
@@ -65,9 +67,9 @@ def _candidates(
 
 
 class _Selection:
-    def __init__(self, job: Job, data: WeightedRows, chosen: list[Array]) -> None:
-        self.job, self.data, self.lengths = job, data, data.rows.lengths
-        self.weights, self.columns = data.weights.astype(float), data.columns
+    def __init__(self, job: Job, data: WeightedRows, chosen: list[Codes]) -> None:
+        self.job, self.data = job, data
+        self.weights, self.index = data.weights.astype(float), InvertedIndex.of_merged(data)
         self.chosen = chosen
         self._edits_left = _EDIT_WORK // max(1, len(data.rows.items))
         self._rank()
@@ -111,9 +113,9 @@ class _Selection:
                 if total > self.total + _NOTHING:
                     self._replace(place, pattern)
 
-    def _edited(self, pattern: Array, place: int) -> tuple[Array, float]:
+    def _edited(self, pattern: Codes, place: int) -> tuple[Codes, float]:
         """The pattern after every helpful add, drop and swap of an item, and the total with it."""
-        others = np.where(self.owners == place, self.second, self.best)
+        others = np.where(self.assignment == place, self.second, self.best)
         total = float(np.sum(self.weights * np.maximum(others, self._scores(pattern))))
         while self._edits_left > 0:
             self._edits_left -= 1
@@ -125,59 +127,52 @@ class _Selection:
             pattern, total = edited, edited_total
         return pattern, total
 
-    def _step(self, pattern: Array, step: int, others: Array) -> tuple[Array, float]:
+    def _step(self, pattern: Codes, step: int, others: Floats) -> tuple[Codes, float]:
         if not 1 <= len(pattern) + step <= self.data.n_items:
             return pattern, -1.0
-        gains = np.zeros(self.data.n_items)
+        gains, shared = np.zeros(self.data.n_items), self.index.overlaps(pattern)
         total = kernels.edit_gains(
-            self.data.rows, self.weights, self._shared(pattern), len(pattern), step, others, gains
+            self.data.rows, self.weights, shared, len(pattern), step, others, gains
         )
         if step > 0:
             gains[pattern] = -np.inf
         item = np.argmax(gains) if step > 0 else pattern[np.argmax(gains[pattern])]
         return np.setxor1d(pattern, np.array([item], np.uint32), True), total + gains[item]
 
-    def _gains(self, candidates: Rows) -> tuple[Array, Array]:
+    def _gains(self, candidates: Rows) -> tuple[Floats, Floats]:
         """What each candidate adds, and what it adds in place of each chosen pattern."""
         gains = np.zeros(candidates.n_rows)
         regained = np.zeros((candidates.n_rows, max(1, len(self.chosen))))
+        top = kernels.TopTwo(self.best, self.second, self.assignment)
 
         def count(start: int, end: int) -> None:
+            index, part = self.index.for_thread(), candidates.between(start, end)
             kernels.exchange_gains(
-                self.columns, self.lengths, self.weights, candidates.between(start, end),
-                self.best, self.second, self.owners, *self._work(), gains[start:end],
-                regained[start:end],
-            )  # fmt: skip
+                index, self.weights, part, top, gains[start:end], regained[start:end]
+            )
 
         self.job.ranges(count, candidates.n_rows, _SHORTLIST // 2)
         losses = np.bincount(
-            self.owners, self.weights * (self.best - self.second), regained.shape[1]
+            self.assignment, self.weights * (self.best - self.second), regained.shape[1]
         )
         return gains, gains[:, None] + regained - losses
 
-    def _work(self) -> tuple[Array, Array]:
-        return np.zeros(self.data.n_rows, np.uint32), np.empty(self.data.n_rows + 1, np.uint32)
+    def _scores(self, pattern: Codes) -> Floats:
+        alone = Rows(np.array([0, len(pattern)]), pattern)
+        return Similarity().nearest(self.index, alone).scores
 
-    def _shared(self, pattern: Array) -> Array:
-        shared, touched = self._work()
-        kernels.count_shared(self.columns, pattern, shared, touched)
-        return shared
-
-    def _scores(self, pattern: Array) -> Array:
-        return self._shared(pattern) / np.maximum(self.lengths, len(pattern))
-
-    def _replace(self, place: int, pattern: Array) -> None:
+    def _replace(self, place: int, pattern: Codes) -> None:
         self.chosen[place] = pattern
         self._rank()
 
     def _rank(self) -> None:
         self.best, self.second = np.zeros(self.data.n_rows), np.zeros(self.data.n_rows)
-        self.owners = np.zeros(self.data.n_rows, np.int64)
+        self.assignment = np.zeros(self.data.n_rows, np.int64)
         for place in range(len(self.chosen)):
             self._admit(place)
 
     def _admit(self, place: int) -> None:
         scores = self._scores(self.chosen[place])
         np.maximum(self.second, np.minimum(scores, self.best), out=self.second)
-        self.owners[scores > self.best] = place
+        self.assignment[scores > self.best] = place
         np.maximum(self.best, scores, out=self.best)

@@ -1,51 +1,51 @@
-"""How the fit would change if a pattern were added, exchanged or edited.
+"""How the fit would change if a pattern were added, exchanged or edited."""
 
-`best` and `second` are each row's two highest MinPC scores so far, and `owners` the patterns
-behind the highest.
-"""
+from typing import NamedTuple
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Floats, Ints
 from frayed.core.compiler import kernel, signed
 from frayed.core.rows import Rows
-from frayed.letfp.similarity_kernels import MINPC, similarity, tally_shared
+from frayed.letfp.similarity_kernels import MINPC, similarity
+from frayed.overlaps.inverted_index import InvertedIndex, tally_shared
 
 
-@kernel
-def count_shared(columns: Rows, pattern: Array, shared: Array, touched: Array) -> None:
-    tally_shared(columns, pattern, shared, touched)
+class TopTwo(NamedTuple):
+    """Each row's two highest MinPC scores so far, and the pattern behind the highest."""
+
+    best: Floats
+    second: Floats
+    assignment: Ints
 
 
 @kernel
 def exchange_gains(
-    columns: Rows,
-    lengths: Array,
-    weights: Array,
+    index: InvertedIndex,
+    weights: Floats,
     candidates: Rows,
-    best: Array,
-    second: Array,
-    owners: Array,
-    shared: Array,
-    touched: Array,
-    gains: Array,
-    regained: Array,
+    top: TopTwo,
+    gains: Floats,
+    regained: Floats,
 ) -> None:
     """What each candidate adds, and in `regained[c, p]` what more it adds if pattern `p` goes."""
-    for index in range(len(gains)):
-        pattern = candidates.items[candidates.offsets[index] : candidates.offsets[index + 1]]
+    _, lengths, shared, touched = index
+    best, second, assignment = top
+    for place in range(len(gains)):
+        pattern = candidates.items[candidates.offsets[place] : candidates.offsets[place + 1]]
         gain = 0.0
-        for at in range(tally_shared(columns, pattern, shared, touched)):
+        for at in range(tally_shared(index, pattern)):
             row = touched[at]
             score = similarity(MINPC, 0, signed(shared[row]), len(pattern), lengths[row])
             shared[row] = 0
             if score > second[row]:
                 gain += weights[row] * max(0.0, score - best[row])
-                regained[index, owners[row]] += weights[row] * (min(score, best[row]) - second[row])
-        gains[index] = gain
+                rise = min(score, best[row]) - second[row]
+                regained[place, assignment[row]] += weights[row] * rise
+        gains[place] = gain
 
 
 @kernel
 def edit_gains(
-    data: Rows, weights: Array, shared: Array, size: int, step: int, others: Array, gains: Array
+    data: Rows, weights: Floats, shared: Codes, size: int, step: int, others: Floats, gains: Floats
 ) -> float:
     """The total score, beside `others`, after a pattern gains (`step` 1) or loses (-1) an item.
 

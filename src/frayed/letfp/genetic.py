@@ -4,18 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints, pair_keys, split_keys
 from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 
 POPULATION, GENERATIONS, CROSSOVER_RATE, MUTATION_RATE = 100, 30, 0.9, 0.001
 
 _PARTNER = np.arange(POPULATION) ^ 1
-_SWAP = 1 << 32  # turns a key into the partner's
 
 
 def evolve(
-    data: WeightedRows, fitness_of: Callable[[Rows], Array], rng: np.random.Generator
+    data: WeightedRows, fitness_of: Callable[[Rows], Floats], rng: np.random.Generator
 ) -> Rows:
     """The last generation, fittest first. The first is a sample of the rows."""
     parents = data.rows.take(rng.choice(data.n_rows, POPULATION, p=data.weights / data.total))
@@ -41,18 +40,20 @@ def evolve(
     return parents.take(np.argsort(-fitness, kind="stable"))
 
 
-def _breed(parents: Rows, genes: Array, rng: np.random.Generator) -> Rows:
+def _breed(parents: Rows, genes: Ints, rng: np.random.Generator) -> Rows:
     """Uniform crossover between neighbours, then mutation."""
-    keys = parents.keys()
+    individuals = parents.row_of_entry
+    keys, swapped = (pair_keys(own, parents.items) for own in (individuals, _PARTNER[individuals]))
     mates = rng.random(POPULATION // 2) < CROSSOVER_RATE
-    differs = ~np.isin(keys, keys ^ _SWAP, assume_unique=True, kind="sort")
-    keys[differs & mates[keys >> 33] & (rng.random(len(keys)) < 0.5)] ^= _SWAP
+    differs = ~np.isin(keys, swapped, assume_unique=True, kind="sort")
+    is_swapped = differs & mates[individuals // 2] & (rng.random(len(keys)) < 0.5)
+    keys = np.where(is_swapped, swapped, keys)
     n_bits = POPULATION * len(genes)
     flipped = rng.choice(n_bits, rng.binomial(n_bits, MUTATION_RATE), replace=False)
-    flips = (flipped // len(genes)) << 32 | genes[flipped % len(genes)]
+    flips = pair_keys(flipped // len(genes), genes[flipped % len(genes)])
     return Rows.from_keys(np.setxor1d(keys, flips, assume_unique=True), POPULATION)
 
 
-def _distances(first: Rows, second: Rows) -> Array:
-    differences = np.setxor1d(first.keys(), second.keys(), assume_unique=True)
-    return np.bincount(differences >> 32, minlength=POPULATION)
+def _distances(first: Rows, second: Rows) -> Ints:
+    individuals, _ = split_keys(np.setxor1d(first.keys(), second.keys(), assume_unique=True))
+    return np.bincount(individuals, minlength=POPULATION)

@@ -1,24 +1,24 @@
 """Local, error-tolerant patterns, as published."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints
 from frayed.core.errors import InputError, check_choice
 from frayed.core.options import share, whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import NO_ROWS, Rows, descending
+from frayed.core.rows import descending
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.letfp.local_search import LocalSearch
-from frayed.letfp.similarity import SIMILARITIES, Similarity, in_core
-from frayed.overlaps.row_pairs import profile
-from frayed.tables.matcher import Matcher, Matches
+from frayed.letfp.nearest_pattern import NearestPattern
+from frayed.letfp.similarity import SIMILARITIES, similarity_of
+from frayed.overlaps.bitset_scan import exact_counts
+from frayed.overlaps.inverted_index import InvertedIndex
+from frayed.overlaps.pattern_counts import PatternCounts
+from frayed.overlaps.row_pairs import Pairs, item_counts
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, Transactions, non_empty
@@ -73,27 +73,59 @@ def let_fp(
             found = search.aggregate(found, tolerances, item_cut, postprocess == "robustified")
         found = distinct(found, tx.n_items)
         tolerances, soft_counts = measure.fit(job, merged, found)
-        order, tried = np.argsort(-soft_counts, kind="stable"), []
-        while True:
-            matcher = NearestPattern(
-                found.take(order), tolerances[order], similarity, max_missing, path_separator
-            )
-            rows, owners, _ = matcher.core_rows(merged.rows, matcher.itemsets, tx.labels)
-            seen = profile(job, merged, matcher.itemsets, rows, owners)
-            ranked = descending(seen.counts)[: np.count_nonzero(seen.counts)]
-            # Ties go to the commoner pattern, whose count then grows; so the order settles.
-            tried.append(order.tolist())
-            if len(ranked) == len(order) and order[ranked].tolist() in tried:
-                break
-            order = order[ranked]
-        found, tolerances = matcher.itemsets, matcher.tolerances
+        matcher = NearestPattern(found, tolerances, similarity, max_missing, path_separator)
+        order = _settled_order(matcher, merged, tx.labels, soft_counts)
+        result = _result(job, tx, merged, matcher.take(order), soft_counts[order], parameters)
+    hint = "" if len(result) else f"no {search.least_rows} rows are alike enough"
+    return replace(result, hint=hint)
+
+
+def _assign(matcher: NearestPattern, data: WeightedRows, labels: pa.Array) -> tuple[Pairs, Ints]:
+    """The rows of each pattern, and their number."""
+    rows, patterns, _ = matcher.core_rows(InvertedIndex.of_merged(data), matcher.itemsets, labels)
+    counts = np.bincount(patterns, data.weights[rows], matcher.itemsets.n_rows)
+    return Pairs(rows, patterns), counts.astype(np.int64)
+
+
+def _settled_order(
+    matcher: NearestPattern, data: WeightedRows, labels: pa.Array, soft_counts: Floats
+) -> Ints:
+    """The patterns that get any rows, in the order in which they win ties.
+
+    Ties go to the commoner pattern, whose count then grows; so the order settles.
+    """
+    order, tried = np.argsort(-soft_counts, kind="stable"), []
+    while True:
+        _, counts = _assign(matcher.take(order), data, labels)
+        ranked = order[descending(counts)[: np.count_nonzero(counts)]]
+        tried.append(order.tolist())
+        if len(ranked) == len(order) and ranked.tolist() in tried:
+            return order
+        order = ranked
+
+
+def _result(
+    job: Job,
+    tx: Transactions,
+    merged: WeightedRows,
+    matcher: NearestPattern,
+    soft_counts: Floats,
+    parameters: dict[str, Any],
+) -> Patterns:
+    found = matcher.itemsets
+    pairs, counts = _assign(matcher, merged, tx.labels)
+    seen = PatternCounts(
+        counts,
+        exact_counts(job, tx.coded(), found, tx.n_items),
+        item_counts(merged.rows, found, pairs, merged.weights),
+    )
     return Patterns(
         _rows=found,
         _columns={
             "count": seen.counts,
             "exact_count": seen.exact_counts,
-            "soft_count": soft_counts[order],
-            "tolerance": tolerances,
+            "soft_count": soft_counts,
+            "tolerance": matcher.tolerances,
             "miss_rate": seen.miss_rates(found),
             "priority": np.arange(found.n_rows),
         },
@@ -102,37 +134,6 @@ def let_fp(
         n_rows=len(tx),
         miner="let_fp",
         _parameters=parameters,
-        hint="" if found.n_rows else f"no {search.least_rows} rows are alike enough",
         bins=tx.bins,
         matcher=matcher,
-    ).take(ranked)
-
-
-@dataclass(frozen=True, eq=False)
-class NearestPattern(Matcher):
-    """A row matches its most similar pattern, the first of equals, if it is in that one's core."""
-
-    kind = "nearest pattern"
-
-    tolerances: Array
-    similarity: str
-    max_missing: int
-    path_separator: str
-
-    def match(self, job: Job, tx: Transactions, codes: Array, labels: pa.Array) -> Matches:
-        return self.core_rows(tx.coded(), self.itemsets.rename(codes), labels)
-
-    def core_rows(self, rows: Rows, itemsets: Rows, labels: pa.Array) -> Matches:
-        measure = similarity_of(vars(self), labels)
-        owners, scores = measure.nearest(rows.transposed(len(labels)), rows.lengths, itemsets)
-        inside = np.flatnonzero(in_core(owners, scores, self.tolerances))
-        return Matches(inside, owners[inside], scores[inside])
-
-
-def similarity_of(parameters: Mapping[str, Any], names: pa.Array) -> Similarity:
-    paths = NO_ROWS
-    if parameters["similarity"] == "hierarchy":
-        parts = pc.split_pattern(labels.as_text(names), parameters["path_separator"])
-        codes, _ = labels.encode(parts.flatten())
-        paths = Rows.from_lengths(pc.list_value_length(parts).to_numpy(), codes).keep(codes >= 0)
-    return Similarity(SIMILARITIES[parameters["similarity"]], parameters["max_missing"], paths)
+    ).take(descending(counts))

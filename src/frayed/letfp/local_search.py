@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints, pair_keys, split_keys
 from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.letfp.genetic import evolve
 from frayed.letfp.similarity import Similarity, in_core
+from frayed.overlaps.inverted_index import InvertedIndex
 
 # The paper leaves these open, and its steps 5 and 6 have no end.
 SPLIT_TOLERANCE = 0.05
@@ -24,9 +25,9 @@ class LocalSearch:
         self.rng = np.random.default_rng(seed)
         self.least_rows = max(5, data.total // 500)
 
-    def run(self) -> tuple[Rows, Array]:
+    def run(self) -> tuple[Rows, Floats]:
         """The patterns and their tolerances."""
-        self._found: list[tuple[Rows, Array]] = [(NO_ROWS, np.zeros(0))]
+        self._found: list[tuple[Rows, Floats]] = [(NO_ROWS, np.zeros(0))]
         remaining = np.arange(self.data.n_rows)
         for zoomed in range(1 + ZOOM_ROUNDS * self.zoom):
             self.job.stage, self.job.done = f"search {zoomed + 1}", zoomed / (1 + ZOOM_ROUNDS)
@@ -37,25 +38,26 @@ class LocalSearch:
         patterns, tolerances = zip(*self._found, strict=True)
         return Rows.stack(patterns), np.concatenate(tolerances)
 
-    def _search(self, chosen: Array, depth: int) -> Array | None:
+    def _search(self, chosen: Ints, depth: int) -> Ints | None:
         """Steps 1-5 on some rows. Returns those outside every core, or None if none was found."""
         if self.data.weights[chosen].sum() < self.least_rows:
             return None
         part = self.data.subset(chosen)
 
-        def fitness(patterns: Rows) -> Array:
+        def fitness(patterns: Rows) -> Floats:
             tolerances, supports = self.similarity.fit(self.job, part, patterns)
             return supports / tolerances  # equation 12
 
         patterns, tolerances = self._extract(part, evolve(part, fitness, self.rng))
         if patterns.n_rows == 0:
             return None
-        owners, scores = self.similarity.nearest(part.columns, part.rows.lengths, patterns)
+        nearest = self.similarity.nearest(InvertedIndex.of_merged(part), patterns)
+        assignment = nearest.assignment
         if self.zoom:
-            owners[~in_core(owners, scores, tolerances)] = -1
-        outside = [chosen[owners < 0]]
+            assignment[~in_core(nearest, tolerances)] = -1
+        outside = [chosen[assignment < 0]]
         for index, tolerance in enumerate(tolerances):
-            own = chosen[owners == index]
+            own = chosen[assignment == index]
             is_loose = (
                 tolerance > SPLIT_TOLERANCE
                 and self.data.weights[own].sum() > SPLIT_ROWS * self.least_rows
@@ -68,31 +70,30 @@ class LocalSearch:
                 self._found.append((patterns.between(index, index + 1), np.array([tolerance])))
         return np.sort(np.concatenate(outside))
 
-    def _extract(self, part: WeightedRows, population: Rows) -> tuple[Rows, Array]:
+    def _extract(self, part: WeightedRows, population: Rows) -> tuple[Rows, Floats]:
         """The individuals, fittest first, whose cores are mostly rows that no fitter one has."""
         population = distinct(population, part.n_items)
         tolerances, _ = self.similarity.fit(self.job, part, population)
-        is_covered, lengths = np.zeros(part.n_rows, bool), part.rows.lengths
+        is_covered, index = np.zeros(part.n_rows, bool), InvertedIndex.of_merged(part)
         is_kept = np.zeros(population.n_rows, bool)
-        for index in range(population.n_rows):
-            nearest = self.similarity.nearest(
-                part.columns, lengths, population.between(index, index + 1)
-            )
-            core = in_core(*nearest, tolerances[index : index + 1])
+        for place in range(population.n_rows):
+            nearest = self.similarity.nearest(index, population.between(place, place + 1))
+            core = in_core(nearest, tolerances[place : place + 1])
             new_rows = part.weights[core & ~is_covered].sum()
             if new_rows >= max(self.least_rows, part.weights[core].sum() / 2):
-                is_kept[index] = True
+                is_kept[place] = True
                 is_covered |= core
         return population.take(np.flatnonzero(is_kept)), tolerances[is_kept]
 
-    def aggregate(self, patterns: Rows, tolerances: Array, cut: float, robust: bool) -> Rows:
+    def aggregate(self, patterns: Rows, tolerances: Floats, cut: float, robust: bool) -> Rows:
         """Each pattern replaced by the items in more than a share `cut` of its rows."""
         rows, weights = self.data.rows, self.data.weights
-        owners, scores = self.similarity.nearest(self.data.columns, rows.lengths, patterns)
-        members = np.flatnonzero(in_core(owners, scores, tolerances) if robust else owners >= 0)
-        sizes = np.bincount(owners[members], weights[members], patterns.n_rows)
+        nearest = self.similarity.nearest(InvertedIndex.of_merged(self.data), patterns)
+        assignment = nearest.assignment
+        members = np.flatnonzero(in_core(nearest, tolerances) if robust else assignment >= 0)
+        sizes = np.bincount(assignment[members], weights[members], patterns.n_rows)
         own = rows.take(members)
         row = members[own.row_of_entry]
-        keys, places = np.unique(owners[row] << 32 | own.items, return_inverse=True)
-        is_common = np.bincount(places, weights[row]) / sizes[keys >> 32] > cut
+        keys, places = np.unique(pair_keys(assignment[row], own.items), return_inverse=True)
+        is_common = np.bincount(places, weights[row]) / sizes[split_keys(keys)[0]] > cut
         return Rows.from_keys(keys[is_common], patterns.n_rows)

@@ -1,14 +1,20 @@
 """Scores patterns against weighted rows under one of LET-FP's similarities."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from frayed.core.arrays import Array
+from frayed.core import labels
+from frayed.core.arrays import Floats, Mask
 from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.letfp import similarity_kernels as kernels
+from frayed.letfp.similarity_kernels import Fitted, Histogram, Measure, Nearest
+from frayed.overlaps.inverted_index import InvertedIndex
 
 SIMILARITIES = {
     "total": kernels.TOTAL,
@@ -21,59 +27,53 @@ SIMILARITIES = {
     "minpc": kernels.MINPC,
     "hierarchy": kernels.HIERARCHY,
 }
-# Left alone, equation 15 falls to zero or grows until every row counts.
-LOWEST_TOLERANCE, HIGHEST_TOLERANCE = 0.04, 0.1
 CORE_WIDTH = 3  # a row is in a pattern's core if its support (13) is at least exp(-3)
 _ENTRIES_PER_TASK = 1 << 22
 
 
-class Similarity(NamedTuple):
-    kind: int = kernels.MINPC
-    max_missing: int = 0
-    paths: Rows = NO_ROWS  # for the hierarchy: the parts of each label, as codes
+class Similarity(Measure):
+    """A measure with the methods that call its kernels."""
 
-    def fit(
-        self, job: Job, data: WeightedRows, patterns: Rows, steps: int = 30
-    ) -> tuple[Array, Array]:
-        """Each pattern's tolerance (15) and its total support (11) under that tolerance."""
-        tolerances = np.full(patterns.n_rows, HIGHEST_TOLERANCE)
-        supports = np.zeros(patterns.n_rows)
-        columns, lengths = data.columns, data.rows.lengths
+    def fit(self, job: Job, data: WeightedRows, patterns: Rows, steps: int = 30) -> Fitted:
+        tolerances, supports = np.empty(patterns.n_rows), np.empty(patterns.n_rows)
+        index = InvertedIndex.of_merged(data)
 
         def fit_part(start: int, end: int) -> None:
-            kernels.fit_tolerances(
-                columns, lengths, data.weights, data.total, self.paths, self.kind,
-                self.max_missing, patterns.between(start, end), steps, LOWEST_TOLERANCE,
-                HIGHEST_TOLERANCE, tolerances[start:end], supports[start:end],
-                *_work_arrays(data.n_rows), np.empty((data.n_rows + 1, 2)),
-                np.zeros((kernels.SHORT_ROW, kernels.SHORT_ROW), np.int64),
-            )  # fmt: skip
+            tally = np.zeros((kernels.SHORT_ROW, kernels.SHORT_ROW), np.int64)
+            work = Histogram(np.empty((data.n_rows + 1, 2)), tally, np.zeros(data.n_rows))
+            part, own = patterns.between(start, end), index.for_thread()
+            fitted = Fitted(tolerances[start:end], supports[start:end])
+            kernels.fit_tolerances(self, own, data.weights, part, steps, work, fitted)
 
-        n_tasks = min(16, 1 + 8 * len(columns.items) * patterns.n_rows // _ENTRIES_PER_TASK)
+        n_tasks = min(16, 1 + 8 * len(data.rows.items) * patterns.n_rows // _ENTRIES_PER_TASK)
         job.ranges(fit_part, patterns.n_rows, -(-patterns.n_rows // n_tasks))
-        return tolerances, supports
+        return Fitted(tolerances, supports)
 
-    def nearest(self, columns: Rows, lengths: Array, patterns: Rows) -> tuple[Array, Array]:
-        """Each row's most similar pattern, the first of equals or -1 for none, and its score."""
-        scores, owners = np.zeros(len(lengths)), np.full(len(lengths), -1)
-        work = _work_arrays(len(lengths))
-        step = max(1, 8 * _ENTRIES_PER_TASK // max(1, len(columns.items)))
+    def nearest(self, index: InvertedIndex, patterns: Rows) -> Nearest:
+        """Each row's most similar pattern, the first of equals, and its score."""
+        assignment, scores = nearest = Nearest(np.full(index.n_rows, -1), np.zeros(index.n_rows))
+        kinship = np.zeros(index.n_rows if self.kind == kernels.HIERARCHY else 0)
+        step = max(1, 8 * _ENTRIES_PER_TASK // max(1, len(index.columns.items)))
         for first in range(0, patterns.n_rows, step):
-            kernels.find_nearest(
-                columns, lengths, self.paths, self.kind, self.max_missing, patterns, first,
-                min(first + step, patterns.n_rows), scores, owners, *work,
-            )  # fmt: skip
-        takes_all = np.flatnonzero(patterns.lengths <= self.max_missing)
-        if self.kind == kernels.FAULT_TOLERANT and len(takes_all):
-            is_taken = (lengths > 0) & ((owners < 0) | (owners > takes_all[0]))
-            owners[is_taken], scores[is_taken] = takes_all[0], 1
-        return owners, scores
+            last = min(first + step, patterns.n_rows)
+            kernels.find_nearest(self, index, patterns, first, last, kinship, nearest)
+        if self.kind == kernels.FAULT_TOLERANT:
+            # A pattern that may lack all its items also takes rows that the index never finds.
+            for place in np.flatnonzero(patterns.lengths <= self.max_missing)[:1]:
+                is_taken = (index.lengths > 0) & ((assignment < 0) | (assignment > place))
+                assignment[is_taken], scores[is_taken] = place, 1
+        return nearest
 
 
-def in_core(owners: Array, scores: Array, tolerances: Array) -> Array:
-    widths = CORE_WIDTH * np.append(tolerances, -1.0)  # the last is for rows without an owner
-    return (1 - scores) ** 2 <= widths[owners]
+def similarity_of(parameters: Mapping[str, Any], names: pa.Array) -> Similarity:
+    paths = NO_ROWS
+    if parameters["similarity"] == "hierarchy":
+        parts = pc.split_pattern(labels.as_text(names), parameters["path_separator"])
+        codes, _ = labels.encode(parts.flatten())
+        paths = Rows.from_lengths(pc.list_value_length(parts).to_numpy(), codes).keep(codes >= 0)
+    return Similarity(SIMILARITIES[parameters["similarity"]], parameters["max_missing"], paths)
 
 
-def _work_arrays(n_rows: int) -> tuple[Array, Array, Array]:
-    return np.zeros(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32), np.zeros(n_rows)
+def in_core(nearest: Nearest, tolerances: Floats) -> Mask:
+    widths = CORE_WIDTH * np.append(tolerances, -1.0)  # the last is for rows without a pattern
+    return (1 - nearest.scores) ** 2 <= widths[nearest.assignment]

@@ -1,14 +1,15 @@
 """How alike a pattern and a row are, and the support that follows (Nasraoui and Goswami).
 
-An index from items to rows finds the rows that share anything with a pattern; all others
-score the same.
+The inverted index finds the rows that share anything with a pattern; all others score the same.
 """
 
 import math
+from typing import NamedTuple
 
-from frayed.core.arrays import Array
-from frayed.core.compiler import helper, kernel, signed, unsigned
-from frayed.core.rows import Rows
+from frayed.core.arrays import Codes, Floats, Ints
+from frayed.core.compiler import helper, kernel, signed
+from frayed.core.rows import NO_ROWS, Rows
+from frayed.overlaps.inverted_index import InvertedIndex, tally_shared
 
 (
     TOTAL,
@@ -23,6 +24,36 @@ from frayed.core.rows import Rows
     JACCARD,
 ) = range(10)
 SHORT_ROW = 32  # rows below this length are tallied by (shared, length), which spares `exp`
+# Left alone, equation 15 falls to zero or grows until every row counts.
+LOWEST_TOLERANCE, HIGHEST_TOLERANCE = 0.04, 0.1
+
+
+class Measure(NamedTuple):
+    kind: int = MINPC
+    max_missing: int = 0
+    paths: Rows = NO_ROWS  # for the hierarchy: the parts of each label, as codes
+
+
+class Nearest(NamedTuple):
+    """Per row, its most similar pattern or -1 for none, and that similarity."""
+
+    assignment: Ints
+    scores: Floats
+
+
+class Fitted(NamedTuple):
+    """Per pattern, its tolerance (15) and its total support (11) under that tolerance."""
+
+    tolerances: Floats
+    supports: Floats
+
+
+class Histogram(NamedTuple):
+    """Work arrays, in which one pattern's scores are gathered."""
+
+    bins: Floats  # a line for each score: the score, and the weight of its rows
+    tally: Ints  # the weight of the short rows, by (shared, length)
+    kinship: Floats  # per row
 
 
 @helper
@@ -46,20 +77,6 @@ def similarity(kind: int, max_missing: int, shared: int, size: int, length: int)
 
 
 @helper
-def tally_shared(columns: Rows, pattern: Array, shared: Array, touched: Array) -> int:
-    """Counts each row's items of the pattern in `shared`, and lists the rows that have any."""
-    n_touched = unsigned(0)
-    for item in pattern:
-        rows = columns.items[columns.offsets[item] : columns.offsets[item + 1]]
-        for at in range(len(rows)):
-            row = rows[at]
-            touched[n_touched] = row
-            n_touched += unsigned(shared[row] == 0)
-            shared[row] += 1
-    return signed(n_touched)
-
-
-@helper
 def _kinship(paths: Rows, first: int, second: int) -> float:
     """The share of two labels' paths that they have in common."""
     one = paths.items[paths.offsets[first] : paths.offsets[first + 1]]
@@ -71,11 +88,10 @@ def _kinship(paths: Rows, first: int, second: int) -> float:
 
 
 @helper
-def _compare(
-    columns: Rows, paths: Rows, pattern: Array, shared: Array, kin: Array, touched: Array
-) -> int:
+def _compare(index: InvertedIndex, paths: Rows, pattern: Codes, kinship: Floats) -> int:
     """As `tally_shared`. Given paths, it also sums each row's kinship with the pattern."""
-    n_touched = tally_shared(columns, pattern, shared, touched)
+    columns, _, shared, touched = index
+    n_touched = tally_shared(index, pattern)
     for item in range(len(paths.offsets) - 1):
         rows = columns.items[columns.offsets[item] : columns.offsets[item + 1]]
         affinity = 0.0
@@ -84,93 +100,107 @@ def _compare(
         for at in range(len(rows) if affinity else 0):
             row = rows[at]
             touched[n_touched] = row
-            n_touched += shared[row] == 0 and kin[row] == 0
-            kin[row] += affinity
+            n_touched += shared[row] == 0 and kinship[row] == 0
+            kinship[row] += affinity
     return n_touched
+
+
+@helper
+def _fill_bins(
+    measure: Measure,
+    index: InvertedIndex,
+    weights: Codes,
+    total: int,
+    pattern: Codes,
+    histogram: Histogram,
+) -> int:
+    """Returns the number of bins. The first is for the rows that share nothing."""
+    kind, max_missing, paths = measure
+    _, lengths, shared, touched = index
+    bins, tally, kinship = histogram
+    size, n_bins, untouched = len(pattern), 1, total
+    for at in range(_compare(index, paths, pattern, kinship)):
+        row = touched[at]
+        common, length, weight = signed(shared[row]), lengths[row], signed(weights[row])
+        shared[row] = 0
+        untouched -= weight
+        if kind != HIERARCHY and length < SHORT_ROW:
+            tally[common, length] += weight
+            continue
+        score = similarity(kind, max_missing, common, size, length)
+        bins[n_bins, 0], bins[n_bins, 1] = max(score, kinship[row] / (size * length)), weight
+        kinship[row] = 0
+        n_bins += 1
+    bins[0, 0], bins[0, 1] = similarity(kind, max_missing, 0, size, 1), untouched
+    for common in range(1, min(size + 1, SHORT_ROW)):
+        for length in range(common, SHORT_ROW):
+            if tally[common, length]:
+                bins[n_bins, 0] = similarity(kind, max_missing, common, size, length)
+                bins[n_bins, 1], tally[common, length] = tally[common, length], 0
+                n_bins += 1
+    return n_bins
+
+
+@helper
+def _settle_tolerance(bins: Floats, n_bins: int, steps: int) -> tuple[float, float]:
+    """Updates a tolerance by equation 15, within bounds, and sums equation 11 under it."""
+    tolerance, support = HIGHEST_TOLERANCE, 0.0
+    for step in range(steps + 1):
+        support = spread = 0.0
+        for at in range(n_bins):
+            distance = (1 - bins[at, 0]) * (1 - bins[at, 0])
+            part = bins[at, 1] * math.exp(-distance / tolerance)
+            support += part
+            spread += part * distance
+        updated = spread / support if support else HIGHEST_TOLERANCE
+        updated = min(HIGHEST_TOLERANCE, max(LOWEST_TOLERANCE, updated))
+        if step == steps or abs(updated - tolerance) < 1e-6:
+            break
+        tolerance = updated
+    return tolerance, support
 
 
 @kernel
 def fit_tolerances(
-    columns: Rows,
-    lengths: Array,
-    weights: Array,
-    total: int,
-    paths: Rows,
-    kind: int,
-    max_missing: int,
+    measure: Measure,
+    index: InvertedIndex,
+    weights: Codes,
     patterns: Rows,
     steps: int,
-    lowest: float,
-    highest: float,
-    tolerances: Array,
-    supports: Array,
-    shared: Array,
-    touched: Array,
-    kin: Array,
-    bins: Array,
-    tally: Array,
+    histogram: Histogram,
+    fitted: Fitted,
 ) -> None:
-    """Updates each tolerance by equation 15, within bounds, and sums equation 11 under it."""
-    for index in range(len(tolerances)):
-        pattern = patterns.items[patterns.offsets[index] : patterns.offsets[index + 1]]
-        size, n_bins, untouched = len(pattern), 1, total
-        for at in range(_compare(columns, paths, pattern, shared, kin, touched)):
-            row = touched[at]
-            common, length, weight = signed(shared[row]), lengths[row], signed(weights[row])
-            shared[row] = 0
-            untouched -= weight
-            if kind != HIERARCHY and length < SHORT_ROW:
-                tally[common, length] += weight
-                continue
-            score = similarity(kind, max_missing, common, size, length)
-            bins[n_bins, 0], bins[n_bins, 1] = max(score, kin[row] / (size * length)), weight
-            kin[row] = 0
-            n_bins += 1
-        bins[0, 0], bins[0, 1] = similarity(kind, max_missing, 0, size, 1), untouched
-        for common in range(1, min(size + 1, SHORT_ROW)):
-            for length in range(common, SHORT_ROW):
-                if tally[common, length]:
-                    bins[n_bins, 0] = similarity(kind, max_missing, common, size, length)
-                    bins[n_bins, 1], tally[common, length] = tally[common, length], 0
-                    n_bins += 1
-        tolerance = tolerances[index]
-        for step in range(steps + 1):
-            support = spread = 0.0
-            for at in range(n_bins):
-                distance = (1 - bins[at, 0]) * (1 - bins[at, 0])
-                part = bins[at, 1] * math.exp(-distance / tolerance)
-                support += part
-                spread += part * distance
-            tolerances[index], supports[index] = tolerance, support
-            tolerance = min(highest, max(lowest, spread / support)) if support else highest
-            if step == steps or abs(tolerance - tolerances[index]) < 1e-6:
-                break
+    total = 0
+    for row in range(len(weights)):
+        total += signed(weights[row])
+    for place in range(len(fitted.tolerances)):
+        pattern = patterns.items[patterns.offsets[place] : patterns.offsets[place + 1]]
+        n_bins = _fill_bins(measure, index, weights, total, pattern, histogram)
+        tolerance, support = _settle_tolerance(histogram.bins, n_bins, steps)
+        fitted.tolerances[place], fitted.supports[place] = tolerance, support
 
 
 @kernel
 def find_nearest(
-    columns: Rows,
-    lengths: Array,
-    paths: Rows,
-    kind: int,
-    max_missing: int,
+    measure: Measure,
+    index: InvertedIndex,
     patterns: Rows,
     first: int,
     last: int,
-    scores: Array,
-    owners: Array,
-    shared: Array,
-    touched: Array,
-    kin: Array,
+    kinship: Floats,
+    nearest: Nearest,
 ) -> None:
     """Gives each row to the first of the patterns `first..last` that beats its score so far."""
-    for index in range(first, last):
-        pattern = patterns.items[patterns.offsets[index] : patterns.offsets[index + 1]]
+    kind, max_missing, paths = measure
+    _, lengths, shared, touched = index
+    for place in range(first, last):
+        pattern = patterns.items[patterns.offsets[place] : patterns.offsets[place + 1]]
         size = len(pattern)
-        for at in range(_compare(columns, paths, pattern, shared, kin, touched)):
+        for at in range(_compare(index, paths, pattern, kinship)):
             row = touched[at]
             score = similarity(kind, max_missing, signed(shared[row]), size, lengths[row])
-            score = max(score, kin[row] / (size * lengths[row]))
-            shared[row], kin[row] = 0, 0
-            if score > scores[row]:
-                scores[row], owners[row] = score, index
+            shared[row] = 0
+            if kind == HIERARCHY:
+                score, kinship[row] = max(score, kinship[row] / (size * lengths[row])), 0
+            if score > nearest.scores[row]:
+                nearest.scores[row], nearest.assignment[row] = score, place

@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats
 from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.letfp.similarity import Similarity
 from frayed.letfp.similarity_kernels import JACCARD
+from frayed.overlaps.inverted_index import InvertedIndex
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Transactions
 
@@ -48,11 +49,10 @@ class Comparison:
         return float(self._jaccards.mean()) if self.n_true else 1.0
 
     @cached_property
-    def _jaccards(self) -> Array:
+    def _jaccards(self) -> Floats:
         missed = self._truth.take(np.flatnonzero(~self._is_exact))
-        columns = missed.transposed(self._n_items)
-        _, scores = Similarity(JACCARD).nearest(columns, missed.lengths, self._found)
-        return np.append(np.ones(self.exact), scores)
+        nearest = Similarity(JACCARD).nearest(InvertedIndex.of(missed, self._n_items), self._found)
+        return np.append(np.ones(self.exact), nearest.scores)
 
     def __repr__(self) -> str:
         return (

@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from frayed.core.labels import decode
 from frayed.core.parallel import Job, limits_threads
-from frayed.matching.membership import MAX_MATCHES, membership, too_many_matches
-from frayed.overlaps.row_pairs import differences
+from frayed.matching.max_missing import MAX_MATCHES, too_many_matches
+from frayed.matching.membership import membership
+from frayed.overlaps.row_pairs import Pairs, differences
 from frayed.tables.display import to_polars
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Data, as_transactions
@@ -48,20 +49,21 @@ def match_table(
         # A row without a pattern is set against an empty one, which comes last.
         rows = np.repeat(np.arange(len(tx)), np.maximum(n_matches, 1))
         is_alone = (n_matches == 0)[rows]
-        owners = np.full(len(rows), len(patterns))
-        owners[~is_alone] = found.patterns
-        itemsets = found.itemsets.with_empty_row()
-        missing, extra = differences(job, tx.coded(), itemsets, rows, owners)
-    sizes = np.maximum(itemsets.lengths, 1)[owners]
+        assignment = np.full(len(rows), len(patterns))
+        assignment[~is_alone] = found.patterns
+        itemsets, labels = patterns.recoded_for(tx)
+        itemsets = itemsets.with_empty_row()
+        missing, extra = differences(job, tx.coded(), itemsets, Pairs(rows, assignment))
+    sizes = np.maximum(itemsets.lengths, 1)[assignment]
     scores = (sizes - missing.lengths) / sizes
     if found.similarities is not None:
         scores[~is_alone] = found.similarities
     return pa.table(
         {
             "row_id": tx.row_ids.take(rows),
-            "pattern": pa.array(owners, mask=is_alone),
+            "pattern": pa.array(assignment, mask=is_alone),
             "score": pa.array(scores, mask=is_alone),
-            "missing": decode(missing, found.labels),
-            "extra": decode(extra, found.labels),
+            "missing": decode(missing, labels),
+            "extra": decode(extra, labels),
         }
     )

@@ -5,7 +5,7 @@ How many items each row lacks is kept in binary, one plane of bits per digit, so
 any length costs about one AND per item and 64 rows.
 """
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Ints, Places
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import lowest_bit, popcount
 from frayed.core.rows import Rows
@@ -19,7 +19,7 @@ WORK_LINES = _LEAST + _DIGITS
 
 
 @kernel
-def toggle_block(rows: Rows, start: int, end: int, line_of: Array, bits: Array) -> None:
+def toggle_block(rows: Rows, start: int, end: int, line_of: Places, bits: Ints) -> None:
     """Sets the bits of some rows, or clears them again."""
     for row in range(end - start):
         word, mask = row >> 6, 1 << (row & 63)
@@ -30,7 +30,7 @@ def toggle_block(rows: Rows, start: int, end: int, line_of: Array, bits: Array) 
 
 
 @helper
-def _count_misses(bits: Array, pattern: Array, work: Array) -> int:
+def _count_misses(bits: Ints, pattern: Codes, work: Ints) -> int:
     """Fills the digit planes, and returns their number."""
     n_digits = 0
     carry = work[_CARRY]
@@ -39,9 +39,9 @@ def _count_misses(bits: Array, pattern: Array, work: Array) -> int:
             for word in range(WORDS):
                 work[n_digits, word] = 0
             n_digits += 1
-        held = bits[pattern[place]]
+        holders = bits[pattern[place]]
         for word in range(WORDS):
-            carry[word] = ~held[word]
+            carry[word] = ~holders[word]
         for digit in range(n_digits):
             plane = work[digit]
             for word in range(WORDS):
@@ -52,7 +52,7 @@ def _count_misses(bits: Array, pattern: Array, work: Array) -> int:
 
 
 @helper
-def _mark_at_most(bits: Array, n_digits: int, misses: int, work: Array) -> None:
+def _mark_at_most(bits: Ints, n_digits: int, misses: int, work: Ints) -> None:
     within, exists = work[WITHIN], bits[len(bits) - 1]
     for word in range(WORDS):
         within[word] = exists[word]
@@ -64,18 +64,18 @@ def _mark_at_most(bits: Array, n_digits: int, misses: int, work: Array) -> None:
 
 
 @helper
-def mark_within(bits: Array, pattern: Array, misses: int, work: Array) -> None:
+def mark_within(bits: Ints, pattern: Codes, misses: int, work: Ints) -> None:
     """Marks in `work[WITHIN]` the rows that lack at most `misses` of the pattern's items."""
     _mark_at_most(bits, _count_misses(bits, pattern, work) if misses else 0, misses, work)
     within = work[WITHIN]
     for place in range(0 if misses else len(pattern)):
-        held = bits[pattern[place]]
+        holders = bits[pattern[place]]
         for word in range(WORDS):
-            within[word] &= held[word]
+            within[word] &= holders[word]
 
 
 @helper
-def _weight(line: Array) -> int:
+def _weight(line: Ints) -> int:
     weight = 0
     for word in range(WORDS):
         weight += popcount(line[word])
@@ -83,7 +83,7 @@ def _weight(line: Array) -> int:
 
 
 @kernel
-def count_within(bits: Array, patterns: Rows, work: Array, counts: Array) -> None:
+def count_within(bits: Ints, patterns: Rows, work: Ints, counts: Ints) -> None:
     """Sets `counts[p, d]` to the number of rows that lack at most `d` items of pattern `p`."""
     for index in range(len(counts)):
         pattern = patterns.items[patterns.offsets[index] : patterns.offsets[index + 1]]
@@ -98,7 +98,7 @@ def count_within(bits: Array, patterns: Rows, work: Array, counts: Array) -> Non
 
 
 @kernel
-def count_extensions(bits: Array, stems: Rows, ends: Rows, work: Array, counts: Array) -> None:
+def count_extensions(bits: Ints, stems: Rows, ends: Rows, work: Ints, counts: Ints) -> None:
     """For each item in `ends`, the rows that hold it and the stem of the same number."""
     within, filled = work[WITHIN], work[_CARRY]
     for index in range(len(stems.offsets) - 1):
@@ -109,19 +109,19 @@ def count_extensions(bits: Array, stems: Rows, ends: Rows, work: Array, counts: 
             filled[n_filled] = word
             n_filled += within[word] != 0
         for entry in range(ends.offsets[index], ends.offsets[index + 1]):
-            held, count = bits[ends.items[entry]], 0
+            holders, count = bits[ends.items[entry]], 0
             if n_filled > WORDS // 4:
                 for word in range(WORDS):
-                    count += popcount(within[word] & held[word])
+                    count += popcount(within[word] & holders[word])
             else:
                 for at in range(n_filled):
-                    count += popcount(within[unsigned(filled[at])] & held[unsigned(filled[at])])
+                    count += popcount(within[unsigned(filled[at])] & holders[unsigned(filled[at])])
             counts[entry - ends.offsets[0]] = count
 
 
 @kernel
 def list_within(
-    bits: Array, patterns: Rows, misses: Array, work: Array, counts: Array, rows: Array
+    bits: Ints, patterns: Rows, misses: Ints, work: Ints, counts: Ints, rows: Ints
 ) -> None:
     """Counts each pattern's rows and, given room in `rows`, lists them."""
     end = 0
@@ -140,7 +140,7 @@ def list_within(
 
 
 @kernel
-def fewest_misses(bits: Array, patterns: Rows, work: Array, fewest: Array) -> None:
+def fewest_misses(bits: Ints, patterns: Rows, work: Ints, fewest: Ints) -> None:
     """For patterns of one length: the fewest items that each row lacks of any of them."""
     n_digits = 0
     is_lower = work[WITHIN]

@@ -1,4 +1,4 @@
-"""Sweeps patterns over the rows of any data, block by block."""
+"""Scans the rows of any data for many patterns, block by block."""
 
 import threading
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints, pair_keys, split_keys
 from frayed.core.limits import LimitPassed
 from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
@@ -20,8 +20,8 @@ _PATTERNS_PER_TASK = 1 << 16
 class Block(NamedTuple):
     start: int
     end: int
-    bits: Array
-    work: Array
+    bits: Ints
+    work: Ints
 
 
 class BitsetScan:
@@ -38,7 +38,7 @@ class BitsetScan:
             Rows(own.offsets, self.line_of[own.items].view(np.uint32)) for own in (patterns, others)
         )
         self._n_lines = int(is_used.sum()) + 1
-        self._spare: list[tuple[Array, Array]] = []
+        self._spare: list[tuple[Ints, Ints]] = []
 
     def map(
         self, work: Callable[[Block, int, int], Outcome], grain: int = _PATTERNS_PER_TASK
@@ -66,7 +66,7 @@ class BitsetScan:
     def part(self, first: int, last: int) -> Rows:
         return Rows(self.patterns.offsets[first : last + 1], self.patterns.items)
 
-    def count_within(self, width: int = 1) -> Array:
+    def count_within(self, width: int = 1) -> Ints:
         """`[p, d]`: the rows that lack at most `d` items of pattern `p`, for `d` below `width`."""
         totals = np.zeros((self.patterns.n_rows, width), np.int64)
         lock = threading.Lock()
@@ -80,51 +80,60 @@ class BitsetScan:
         self.map(count)
         return totals
 
-    def pairs_within(self, misses: Array, limit: int) -> tuple[Array, Array]:
+    def pairs_within(self, misses: Ints, limit: int) -> tuple[Ints, Ints]:
         """Each (row, pattern) where the row lacks at most the pattern's `misses`, by row."""
-        held: list[int] = []
+        n_listed: list[int] = []
 
-        def list_rows(block: Block, first: int, last: int) -> Array:
+        def list_rows(block: Block, first: int, last: int) -> Ints:
             counts = np.empty(last - first, np.int64)
             known = block.bits, self.part(first, last), misses[first:last], block.work, counts
             kernels.list_within(*known, np.empty(0, np.int64))
-            held.append(n_pairs := int(counts.sum()))
-            if sum(held) > limit:
+            n_listed.append(n_pairs := int(counts.sum()))
+            if sum(n_listed) > limit:
                 raise LimitPassed
             rows = np.empty(n_pairs, np.int64)
             if n_pairs:
                 kernels.list_within(*known, rows)
-            return np.sort((rows + block.start) << 32 | np.repeat(np.arange(first, last), counts))
+            return np.sort(pair_keys(rows + block.start, np.repeat(np.arange(first, last), counts)))
 
         keys = np.concatenate([np.zeros(0, np.int64), *self.map(list_rows)])
         if self.patterns.n_rows > _PATTERNS_PER_TASK:
             keys.sort()
-        return keys >> 32, keys & 0xFFFFFFFF
+        return split_keys(keys)
 
 
-def count_extensions(job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int) -> Array:
+def exact_counts(job: Job, rows: Rows, itemsets: Rows, n_items: int) -> Ints:
+    """The number of rows that hold each itemset whole."""
+    return BitsetScan(job, rows, itemsets, n_items).count_within()[:, 0]
+
+
+def count_extensions(job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int) -> Ints:
     """For each entry of `ends`, the rows that hold that item and all of the stem beside it."""
-    sweep = BitsetScan(job, rows, stems, n_items, ends)
+    scan = BitsetScan(job, rows, stems, n_items, ends)
     totals = np.zeros(len(ends.items), np.int64)
     lock = threading.Lock()
 
     def count(block: Block, first: int, last: int) -> None:
-        own = Rows(ends.offsets[first : last + 1], sweep.others.items)
+        own = Rows(ends.offsets[first : last + 1], scan.others.items)
         counts = np.empty(own.offsets[-1] - own.offsets[0], np.int64)
-        kernels.count_extensions(block.bits, sweep.part(first, last), own, block.work, counts)
+        kernels.count_extensions(block.bits, scan.part(first, last), own, block.work, counts)
         with lock:
             totals[own.offsets[0] : own.offsets[-1]] += counts
 
-    sweep.map(count, 1 + stems.n_rows // (1 + len(totals) // (1 << 18)))
+    scan.map(count, 1 + stems.n_rows // (1 + len(totals) // (1 << 18)))
     return totals
 
 
-def best_overlaps(job: Job, rows: Rows, patterns: Rows, n_items: int) -> Array:
-    """Per row, its best precision, coverage and MinPC with any pattern: shape (3, rows)."""
-    sweep = BitsetScan(
+def best_overlaps(job: Job, rows: Rows, patterns: Rows, n_items: int) -> Floats:
+    """Per row, its best precision, coverage and MinPC with any pattern: shape (3, rows).
+
+    `Similarity.nearest` gives the same scores, and the patterns behind them. It needs a pass for
+    each measure, and on thousands of patterns one pass takes ten times as long as this scan.
+    """
+    scan = BitsetScan(
         job, rows, patterns.take(np.argsort(patterns.lengths, kind="stable")), n_items
     )
-    sizes, lengths = sweep.patterns.lengths, np.maximum(rows.lengths, 1)
+    sizes, lengths = scan.patterns.lengths, np.maximum(rows.lengths, 1)
     best = np.zeros((3, rows.n_rows))
     lock = threading.Lock()
 
@@ -134,12 +143,12 @@ def best_overlaps(job: Job, rows: Rows, patterns: Rows, n_items: int) -> Array:
         while first < last:
             size = sizes[first]
             end = min(last, int(np.searchsorted(sizes, size, "right")))
-            kernels.fewest_misses(block.bits, sweep.part(first, end), block.work, fewest)
+            kernels.fewest_misses(block.bits, scan.part(first, end), block.work, fewest)
             precision, coverage = (size - fewest) / size, (size - fewest) / lengths[own]
             scores = precision, coverage, np.minimum(precision, coverage)
             with lock:
                 np.maximum(best[:, own], scores, out=best[:, own])
             first = end
 
-    sweep.map(improve)
+    scan.map(improve)
     return best

@@ -1,48 +1,60 @@
-"""Counts over the rows that belong to patterns."""
+"""Sets a row against a pattern by walking the sorted items of both.
 
-from frayed.core.arrays import Array
-from frayed.core.compiler import kernel
+Where one row meets many patterns in turn, its items are marked once instead. Walking them for
+each pattern makes pruning and recommending take up to twice as long.
+"""
+
+from typing import NamedTuple
+
+from frayed.core.arrays import Codes, Ints, Places
+from frayed.core.compiler import helper, kernel
 from frayed.core.rows import Rows
-from frayed.letfp.similarity_kernels import tally_shared
+
+
+class Pairs(NamedTuple):
+    """Row `rows[i]` goes with pattern `patterns[i]`."""
+
+    rows: Ints
+    patterns: Ints
+
+
+@helper
+def mark_row(marks: Places, row: int, items: Codes) -> None:
+    """Writes the row's number at each of its items. `marks` starts at -1."""
+    for item in items:
+        marks[item] = row
+
+
+@helper
+def count_shared(marks: Places, row: int, patterns: Rows, pattern: int) -> int:
+    """How many of a pattern's items the row that was marked last holds."""
+    shared = 0
+    for entry in range(patterns.offsets[pattern], patterns.offsets[pattern + 1]):
+        shared += marks[patterns.items[entry]] == row
+    return shared
 
 
 @kernel
-def count_held(
-    data: Rows, weights: Array, patterns: Rows, rows: Array, owners: Array, held: Array
-) -> None:
+def add_item_counts(data: Rows, weights: Codes, patterns: Rows, pairs: Pairs, counts: Ints) -> None:
     """Adds each row's weight to the entries of its pattern that it holds."""
-    for pair in range(len(rows)):
-        row, owner = rows[pair], owners[pair]
+    for pair in range(len(pairs.rows)):
+        row, pattern = pairs.rows[pair], pairs.patterns[pair]
         at, end = data.offsets[row], data.offsets[row + 1]
-        for entry in range(patterns.offsets[owner], patterns.offsets[owner + 1]):
+        for entry in range(patterns.offsets[pattern], patterns.offsets[pattern + 1]):
             while at < end and data.items[at] < patterns.items[entry]:
                 at += 1
             if at < end and data.items[at] == patterns.items[entry]:
-                held[entry] += weights[row]
+                counts[entry] += weights[row]
 
 
 @kernel
-def count_whole(
-    columns: Rows, weights: Array, patterns: Rows, counts: Array, shared: Array, touched: Array
-) -> None:
-    for index in range(len(counts)):
-        pattern = patterns.items[patterns.offsets[index] : patterns.offsets[index + 1]]
-        for at in range(tally_shared(columns, pattern, shared, touched)):
-            row = touched[at]
-            if shared[row] == len(pattern):
-                counts[index] += weights[row]
-            shared[row] = 0
-
-
-@kernel
-def list_differences(
-    data: Rows, patterns: Rows, rows: Array, owners: Array, missing: Rows, extra: Rows
-) -> None:
+def list_differences(data: Rows, patterns: Rows, pairs: Pairs, missing: Rows, extra: Rows) -> None:
     """Per pair, the pattern's items that the row lacks and the row's that the pattern lacks."""
     n_missing = n_extra = 0
-    for pair in range(len(rows)):
-        at, end = data.offsets[rows[pair]], data.offsets[rows[pair] + 1]
-        entry, last = patterns.offsets[owners[pair]], patterns.offsets[owners[pair] + 1]
+    for pair in range(len(pairs.rows)):
+        row, pattern = pairs.rows[pair], pairs.patterns[pair]
+        at, end = data.offsets[row], data.offsets[row + 1]
+        entry, last = patterns.offsets[pattern], patterns.offsets[pattern + 1]
         while at < end or entry < last:
             if entry == last or (at < end and data.items[at] < patterns.items[entry]):
                 extra.items[n_extra] = data.items[at]

@@ -1,62 +1,40 @@
-"""What a pattern's own rows look like."""
-
-from typing import NamedTuple
+"""What given pairs of a row and a pattern have in common, and where they differ."""
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Ints
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
-from frayed.core.weighted_rows import WeightedRows
-from frayed.overlaps.row_pair_kernels import count_held, count_whole, list_differences
+from frayed.overlaps.row_pair_kernels import Pairs as Pairs
+from frayed.overlaps.row_pair_kernels import add_item_counts, list_differences
 
 
-class Profile(NamedTuple):
-    """Sums over rows, so the profiles of parts of the data add up to that of the whole."""
-
-    counts: Array
-    exact_counts: Array
-    held: Array  # per entry of the patterns
-
-    def presence(self, patterns: Rows) -> Array:
-        return self.held / np.maximum(1, self.counts)[patterns.row_of_entry]
-
-    def miss_rates(self, patterns: Rows) -> Array:
-        cells = self.counts * patterns.lengths
-        return (cells - patterns.sums(self.held)) / np.maximum(1, cells)
+def item_counts(data: Rows, patterns: Rows, pairs: Pairs, weights: Codes | None = None) -> Ints:
+    """Per entry of the patterns, how many of that pattern's rows hold the item."""
+    counts = np.zeros(len(patterns.items), np.int64)
+    weights = np.ones(data.n_rows, np.uint32) if weights is None else weights
+    add_item_counts(data, weights, patterns, pairs, counts)
+    return counts
 
 
-def profile(job: Job, data: WeightedRows, patterns: Rows, rows: Array, owners: Array) -> Profile:
-    """The profile when row `rows[i]` belongs to pattern `owners[i]`."""
-    held = np.zeros(len(patterns.items), np.int64)
-    count_held(data.rows, data.weights, patterns, rows, owners, held)
-    counts = np.bincount(owners, data.weights[rows], patterns.n_rows).astype(np.int64)
-    exact_counts = np.zeros(patterns.n_rows, np.int64)
-    columns = data.columns
-
-    def count_part(start: int, end: int) -> None:
-        work = np.zeros(data.n_rows, np.uint32), np.empty(data.n_rows + 1, np.uint32)
-        part = patterns.between(start, end)
-        count_whole(columns, data.weights, part, exact_counts[start:end], *work)
-
-    job.ranges(count_part, patterns.n_rows, 64)
-    return Profile(counts, exact_counts, held)
+def intersections(data: Rows, patterns: Rows, pairs: Pairs) -> Rows:
+    """Per pair, the pattern's items that the row holds."""
+    copies = patterns.take(pairs.patterns)
+    return copies.keep(item_counts(data, copies, Pairs(pairs.rows, np.arange(copies.n_rows))) > 0)
 
 
-def differences(
-    job: Job, data: Rows, patterns: Rows, rows: Array, owners: Array
-) -> tuple[Rows, Rows]:
-    """The missing and the extra items when row `rows[i]` is set against pattern `owners[i]`."""
+def differences(job: Job, data: Rows, patterns: Rows, pairs: Pairs) -> tuple[Rows, Rows]:
+    """Per pair, the pattern's items that the row lacks, and the row's extra items."""
     lengths, sizes = data.lengths, patterns.lengths
 
     def compare(start: int, end: int) -> list[Rows]:
-        own_rows, own = rows[start:end], owners[start:end]
+        own = Pairs(pairs.rows[start:end], pairs.patterns[start:end])
         missing, extra = (
             Rows(np.zeros(end - start + 1, np.int64), np.empty(room.sum(), np.uint32))
-            for room in (sizes[own], lengths[own_rows])
+            for room in (sizes[own.patterns], lengths[own.rows])
         )
-        list_differences(data, patterns, own_rows, own, missing, extra)
+        list_differences(data, patterns, own, missing, extra)
         return [part.between(0, end - start) for part in (missing, extra)]
 
-    missing, extra = zip(*job.ranges(compare, len(rows), 1 << 17), strict=True)
+    missing, extra = zip(*job.ranges(compare, len(pairs.rows), 1 << 17), strict=True)
     return Rows.stack(missing), Rows.stack(extra)

@@ -3,16 +3,19 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job
+from frayed.core.rows import descending
 from frayed.matching.membership import membership
 from frayed.matching.presence import presence_of
-from frayed.plot.canvas import AS_TEXT, ELSEWHERE, FAINT, HELD, MISSING, Picture, plain, short
+from frayed.overlaps.inverted_index import InvertedIndex
+from frayed.plot.canvas import AS_TEXT, ELSEWHERE, FAINT, MISSING, PRESENT, Picture, plain, short
 from frayed.tables.patterns import Patterns, check_patterns
-from frayed.tables.transactions import Data, non_empty
+from frayed.tables.transactions import Data, Transactions, non_empty
 
 _MOST_LINES = 90
 _ROWS_A_BLOCK = 30
@@ -26,43 +29,27 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 
-    chosen, tx, rng = _choose(patterns, n_patterns), non_empty(data), np.random.default_rng(0)
-    tx = tx.aligned(patterns)
-    if len(tx) > _ROWS_MATCHED:
-        tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
-    shown = patterns.take(chosen)
-    with Job("plotting") as job:
-        found = membership(job, shown, tx)
-    groups = [found.rows[found.patterns == place] for place in range(len(shown))]
-    groups.append(np.setdiff1d(np.arange(len(tx)), np.concatenate(groups)))
-    itemsets = shown.coded()
-    items = itemsets.items[:_MOST_LINES]
-    cells = np.zeros((len(items), len(groups), _BLOCK_WIDTH + 2), np.uint8)
-    for number, group in enumerate(groups):
-        sample = rng.choice(group, min(len(group), _ROWS_A_BLOCK), replace=False)
-        rows = tx.take(sample).coded(patterns.labels)
-        is_held = np.zeros((len(items), len(sample)), bool)
-        lines, entries = np.nonzero(items[:, None] == rows.items)
-        is_held[lines, rows.row_of_entry[entries]] = True
-        is_own = itemsets.row_of_entry[: len(items), None] == number
-        order = np.argsort(-np.sum(is_held & is_own, axis=0), kind="stable")
-        if len(sample):
-            stripes = order[np.arange(_BLOCK_WIDTH) * len(sample) // _BLOCK_WIDTH]
-            cells[:, number, 1:-1] = (is_held + 2 * is_own)[:, stripes]
-
+    chosen = _choose(patterns, n_patterns)
+    cells = _block_cells(patterns.take(chosen), non_empty(data).aligned(patterns))
+    n_lines, n_blocks, _ = cells.shape
     picture, axes = _item_lines(patterns, chosen, extra_inches=0.4)
-    colours = ListedColormap(["white", ELSEWHERE, MISSING, HELD])
-    extent = (-0.5, len(groups) - 0.5, len(items) - 0.5, -0.5)
+    colours = ListedColormap(["white", ELSEWHERE, MISSING, PRESENT])
+    extent = (-0.5, n_blocks - 0.5, n_lines - 0.5, -0.5)
     axes.imshow(
-        cells.reshape(len(items), -1), colours, vmin=0, vmax=3, aspect="auto", extent=extent,
+        cells.reshape(n_lines, -1),
+        colours,
+        vmin=0,
+        vmax=3,
+        aspect="auto",
+        extent=extent,
         interpolation="none",
-    )  # fmt: skip
-    axes.set_xticks(range(len(groups)), [*(f"#{place}" for place in chosen), "other"])
+    )
+    axes.set_xticks(range(n_blocks), [*(f"#{place}" for place in chosen), "other"])
     axes.set_xlabel(
         f"Up to {_ROWS_A_BLOCK} sampled rows of each pattern, a stripe each", fontsize=8
     )
     meanings = {
-        HELD: "in the pattern, present",
+        PRESENT: "in the pattern, present",
         MISSING: "in the pattern, missing",
         ELSEWHERE: "also present",
     }
@@ -78,13 +65,40 @@ def presence(patterns: Patterns, data: Data | None = None, *, n_patterns: int = 
     shares = presence_of(shown, None if data is None else non_empty(data))[:_MOST_LINES]
     picture, axes = _item_lines(patterns, chosen)
     axes.barh(range(len(shares)), 100, color=MISSING)
-    axes.barh(range(len(shares)), 100 * shares, color=HELD)
+    axes.barh(range(len(shares)), 100 * shares, color=PRESENT)
     axes.set(xlim=(0, 100), ylim=(len(shares) - 0.5, -0.5))
     axes.set_xlabel("Rows of the pattern that hold the item (%)", fontsize=8)
     return picture
 
 
-def _choose(patterns: Patterns, n_patterns: int) -> Array:
+def _block_cells(shown: Patterns, tx: Transactions) -> NDArray[np.uint8]:
+    """By item, block and stripe: 1 if the row holds the item, plus 2 in the pattern's own block.
+
+    The last block is of the rows that match no pattern.
+    """
+    rng = np.random.default_rng(0)
+    if len(tx) > _ROWS_MATCHED:
+        tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
+    with Job("plotting") as job:
+        found = membership(job, shown, tx)
+    groups = [found.rows[found.patterns == place] for place in range(len(shown))]
+    groups.append(np.setdiff1d(np.arange(len(tx)), found.rows))
+    items = shown.coded().items[:_MOST_LINES]
+    cells = np.zeros((len(items), len(groups), _BLOCK_WIDTH + 2), np.uint8)
+    for number, group in enumerate(groups):
+        sample = rng.choice(group, min(len(group), _ROWS_A_BLOCK), replace=False)
+        if len(sample) == 0:
+            continue
+        index = InvertedIndex.of(tx.take(sample).coded(shown.labels), len(shown.labels))
+        is_present = np.array([index.overlaps(item) for item in items.reshape(-1, 1)])
+        is_own = shown.coded().row_of_entry[: len(items)] == number
+        order = descending(index.overlaps(items[is_own]))
+        stripes = order[np.arange(_BLOCK_WIDTH) * len(sample) // _BLOCK_WIDTH]
+        cells[:, number, 1:-1] = (is_present + 2 * is_own[:, None])[:, stripes]
+    return cells
+
+
+def _choose(patterns: Patterns, n_patterns: int) -> Ints:
     """The first patterns that fit on a page, passing over single items if there are others."""
     lengths = check_patterns(patterns).lengths
     if len(lengths) == 0:
@@ -94,7 +108,7 @@ def _choose(patterns: Patterns, n_patterns: int) -> Array:
     return chosen[: max(1, np.searchsorted(np.cumsum(lengths[chosen]), _MOST_LINES, "right"))]
 
 
-def _item_lines(patterns: Patterns, chosen: Array, extra_inches: float = 0) -> tuple[Picture, Any]:
+def _item_lines(patterns: Patterns, chosen: Ints, extra_inches: float = 0) -> tuple[Picture, Any]:
     itemsets = patterns.coded().take(chosen)
     names = patterns.labels.take(itemsets.items[:_MOST_LINES]).to_pylist()
     picture = Picture(9, 1.1 + extra_inches + _LINE_INCHES * max(len(names), 6))

@@ -54,9 +54,14 @@ def rules(found: Rules) -> Picture:
     picture = Picture(9, 4)
     axes = picture.subplots()
     dots = axes.scatter(
-        100 * found.column("support"), 100 * found.column("confidence"), s=14,
-        c=found.column("lift"), cmap="viridis_r", linewidths=0, rasterized=len(found) > 500,
-    )  # fmt: skip
+        100 * found.column("support"),
+        100 * found.column("confidence"),
+        s=14,
+        c=found.column("lift"),
+        cmap="viridis_r",
+        linewidths=0,
+        rasterized=len(found) > 500,
+    )
     plain(axes)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:g}")

@@ -21,7 +21,7 @@ from frayed.tables.patterns import Patterns
 
 # Named and not imported, so that opening a file loads only the miner that made it.
 _MATCHERS = {
-    "nearest pattern": "frayed.letfp.let_fp.NearestPattern",
+    "nearest pattern": "frayed.letfp.nearest_pattern.NearestPattern",
     "greedy cover": "frayed.summary.summarize.GreedyCover",
 }
 _WHOLE_NUMBERS = (*COUNTS, "exact_count", "max_missing", "min_present", "priority")

@@ -7,8 +7,8 @@ import numpy as np
 from frayed.core.arrays import Array
 from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
-from frayed.overlaps.row_pair_kernels import count_held
-from frayed.overlaps.row_pairs import Profile
+from frayed.overlaps.pattern_counts import PatternCounts
+from frayed.overlaps.row_pairs import Pairs, item_counts
 from frayed.summary.chance import LengthClasses, levels_at
 from frayed.summary.cover_kernels import cover_rows
 
@@ -35,9 +35,9 @@ class Evidence(NamedTuple):
     left_sizes: Array  # the length classes of those entries' rows
     moved: Array  # per pattern, how those sizes change if it gives its entries back
 
-    def profile(self, patterns: Rows) -> Profile:
+    def profile(self, patterns: Rows) -> PatternCounts:
         exact_counts = self.levels[0].sum(axis=0)[levels_at(patterns)[1:] - 1].astype(np.int64)
-        return Profile(self.counts, exact_counts, self.held)
+        return PatternCounts(self.counts, exact_counts, self.held)
 
 
 class Summary(NamedTuple):
@@ -75,8 +75,7 @@ def cover(
         )  # fmt: skip
         found = matches[:n_matches].T.astype(np.int64, order="C")
         rows, chosen, present, turns = found
-        held, own = np.zeros(len(patterns.items), np.int64), weights[rows]
-        count_held(data, weights, patterns, rows, chosen, held)
+        held, own = item_counts(data, patterns, Pairs(rows, chosen), weights), weights[rows]
 
         def sizes_at(lengths: Array) -> Array:
             keys = chosen * len(classes) + classes.of_length[lengths]
