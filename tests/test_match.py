@@ -3,7 +3,7 @@ import random
 import polars as pl
 import pytest
 from oracles import cover
-from support import SHOP, sparse_rows
+from support import SHOP, baskets, sparse_rows
 
 import frayed
 
@@ -15,6 +15,7 @@ MINERS = {
 }
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("miner", MINERS)
 def test_a_pattern_gets_as_many_rows_as_its_count(miner):
     rows = sparse_rows(random.Random(3), n_rows=5000 if miner == "summarize" else 300)
@@ -30,6 +31,7 @@ def test_a_pattern_gets_as_many_rows_as_its_count(miner):
             assert score == pytest.approx(1 - len(missing) / len(items))
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("options", [{}, {"overlap": False}, {"n_patterns": 12, "overlap": True}])
 def test_summaries_follow_the_stated_rule_on_old_and_new_rows(options):
     tx, _ = frayed.synthetic.planted("unions", n_rows=3000, n_items=80, n_patterns=8)
@@ -54,6 +56,7 @@ def test_which_baskets():
     assert matches.filter(pl.col("pattern").is_null())["row_id"].to_list() == ["o2"]
 
 
+@pytest.mark.oracle
 def test_max_missing_equals_brute_force_past_one_block():
     rng = random.Random(0)
     rows = [set(rng.sample(range(20), rng.randint(0, 20))) for _ in range(4200)]
@@ -75,6 +78,22 @@ def test_labels_may_be_new_absent_or_of_another_type():
     assert frayed.match(patterns, [[]]).rows() == [(0, None, None, [], [])]
     assert len(frayed.match(patterns, [])) == 0
     assert frayed.match(frayed.summarize([["a"]]), [["a"]])["pattern"].to_list() == [None]
+
+
+def test_a_pattern_that_is_listed_twice_gets_its_rows_twice():
+    rows = baskets("20xabc 10xde")
+    for found in (frayed.let_fp(rows), frayed.frequent(rows, min_count=5, kind="maximal")):
+        matched = frayed.match(found[[1, 1]], rows)["pattern"].to_list()
+        assert matched == [None] * 20 + [0, 1] * 10
+
+
+@pytest.mark.parametrize("module", ["max_missing", "match"])  # the pairs, or their extra items
+def test_too_many_matches_are_refused(monkeypatch, module):
+    monkeypatch.setattr(f"frayed.matching.{module}.MAX_MATCHES", 3)
+    patterns = frayed.Patterns.from_itemsets([["a"]])
+    assert len(frayed.match(patterns, baskets("3xabcde"))) == 3
+    with pytest.raises(frayed.TooManyPatterns, match="too many rows"):
+        frayed.match(patterns, baskets("4xabcde"))
 
 
 def test_the_command_takes_saved_patterns(cli, tmp_path):

@@ -7,17 +7,18 @@ from support import SHOP, baskets, random_rows
 import frayed
 
 
-def offers(source, basket):
+def candidates(source, basket):
     for found in source:
         if isinstance(source, frayed.Rules):
             applies = set(found.antecedent) <= basket
             yield from ((item, found.confidence) for item in found.consequent if applies)
         else:
-            held = len(basket.intersection(found.items)) / len(found.items)
+            share = len(basket.intersection(found.items)) / len(found.items)
             presence = getattr(found, "presence", [1] * len(found.items))
-            yield from ((item, held * p) for item, p in zip(found.items, presence, strict=True))
+            yield from ((item, share * p) for item, p in zip(found.items, presence, strict=True))
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize(
     "mine",
     [
@@ -33,7 +34,7 @@ def test_equals_brute_force(mine):
         new = [set(rng.sample(range(9), rng.randint(0, 4))) for _ in range(6)]
         lines = frayed.recommend(source, new, k=k).to_dicts()
         for row, basket in enumerate(new):
-            best = oracle.best_scores(offers(source, basket), basket)
+            best = oracle.best_scores(candidates(source, basket), basket)
             own = [line for line in lines if line["row_id"] == row]
             assert [line["score"] for line in own] == sorted(best.values(), reverse=True)[:k]
             assert [line["rank"] for line in own] == list(
@@ -41,7 +42,7 @@ def test_equals_brute_force(mine):
             )
             for line in own:
                 behind = source[[line["source"]]]
-                assert (line["item"], best[line["item"]]) in offers(behind, basket)
+                assert (line["item"], best[line["item"]]) in candidates(behind, basket)
                 assert set(line["because"]) == basket.intersection(behind[0][0])
 
 
@@ -58,6 +59,14 @@ def test_past_baskets_give_rules_and_then_popular_items():
         (1, "z", 0.6, []),
         (1, "a", 0.4, []),
     ]
+
+
+def test_too_many_recommendations_are_refused(monkeypatch):
+    monkeypatch.setattr("frayed.association.recommend.MAX_RECOMMENDATIONS", 4)
+    found = frayed.rules(baskets("abc"), min_count=1)
+    assert len(frayed.recommend(found, baskets("a b"), k=2)) == 4
+    with pytest.raises(frayed.InputError, match="lower `k`"):
+        frayed.recommend(found, baskets("a b c"), k=2)
 
 
 def test_the_command_takes_saved_rules_or_past_baskets(cli, tmp_path):

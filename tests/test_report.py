@@ -84,6 +84,17 @@ def test_presence_is_counted_for_tolerant_itemsets():
     rows = [["a", "b", "c"]] * 2 + [["a", "b"], ["a", "c"], ["z"]]
     found = frayed.ac_close(rows, min_count=4, row_error=0.34, column_error=0.3, min_length=3)
     assert presence_of(found, frayed.Transactions.from_baskets(rows)).tolist() == [1, 0.75, 0.75]
+    with pytest.raises(frayed.InputError, match="pass the data too"):
+        plot.presence(found)
+
+
+def test_empty_results_are_not_plotted():
+    rows = [["a"], ["b"]]
+    for draw in (plot.blocks, plot.presence):
+        with pytest.raises(frayed.InputError, match="no patterns to plot"):
+            draw(frayed.frequent(rows, min_count=2), rows)
+    with pytest.raises(frayed.InputError, match="at least one rule"):
+        plot.rules(frayed.rules(rows, min_count=1))
 
 
 def test_plots_show_the_numbers(tmp_path):

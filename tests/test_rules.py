@@ -18,10 +18,11 @@ def confidences(found):
     return result
 
 
-def spelled(found):
+def confidences_by_name(found):
     return {f"{''.join(r.antecedent)}>{''.join(r.consequent)}": r.confidence for r in found}
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("source", ["data", "patterns"])
 def test_equals_brute_force_under_any_options(source):
     for seed in range(250):
@@ -48,9 +49,14 @@ def test_equals_brute_force_under_any_options(source):
         }
         expected = oracle.pruned(expected) if prune else expected
         found = frayed.rules(
-            *given, rows, min_count=count, min_confidence=float(confidence),
-            max_consequent=longest, prune=prune, **limits,
-        )  # fmt: skip
+            *given,
+            rows,
+            min_count=count,
+            min_confidence=float(confidence),
+            max_consequent=longest,
+            prune=prune,
+            **limits,
+        )
         assert confidences(found) == {rule: float(value) for rule, value in expected.items()}, seed
         for rule in found:
             assert rule.consequent_count == itemset_oracle.exact_count(rows, set(rule.consequent))
@@ -67,18 +73,19 @@ def test_equals_brute_force_under_any_options(source):
     ],
 )
 def test_small_cases(data, options, expected):
-    assert spelled(frayed.rules(baskets(data), min_count=1, **options)) == expected
+    assert confidences_by_name(frayed.rules(baskets(data), min_count=1, **options)) == expected
 
 
 def test_condensed_patterns_are_recounted():
     rows = baskets("2xab a")
     maximal = frayed.frequent(rows, min_count=2, kind="maximal")
-    assert spelled(frayed.rules(maximal, rows)) == {"a>b": 2 / 3, "b>a": 1}
+    assert confidences_by_name(frayed.rules(maximal, rows)) == {"a>b": 2 / 3, "b>a": 1}
     assert len(frayed.rules(maximal, baskets("a c"))) == 0
     with pytest.raises(frayed.InputError, match="data"):
         frayed.rules(maximal)
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("seed", range(4))
 def test_measures_agree_with_mlxtend_and_scipy(seed):
     rows = [*random_rows(random.Random(seed), 300, 5), {0, 1}, {1}, {0}]
@@ -97,6 +104,7 @@ def test_measures_agree_with_mlxtend_and_scipy(seed):
         )
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("max_length", [2, 3, None])
 def test_corrections_count_every_rule_that_the_frequent_items_could_form(max_length):
     rows = [*sparse_rows(random.Random(2), 300, 12), {99}]
@@ -158,6 +166,19 @@ def test_rules_are_saved_whole_and_exported(tmp_path):
         assert loaded.with_measures().to_arrow().equals(rules.with_measures().to_arrow())
     found.sort("confidence").export(tmp_path / "rules.spmf")
     assert (tmp_path / "rules.spmf").read_text().endswith("1 ==> 2 #SUP: 3 #CONF: 0.75\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [
+        ({"consequent_contains": ["a", "b"]}, "than `max_consequent` allows"),
+        ({"consequent_contains": "a", "consequent_only": "b"}, "`consequent_only` must allow"),
+        ({"antecedent_contains": "a", "antecedent_only": "b"}, "`antecedent_only` must allow"),
+    ],
+)
+def test_options_that_contradict_each_other_are_refused(options, fault):
+    with pytest.raises(frayed.InputError, match=fault):
+        frayed.rules(baskets("abc"), min_count=1, **options)
 
 
 def test_too_many_rules_are_refused():

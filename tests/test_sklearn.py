@@ -1,12 +1,15 @@
+import random
+
 import numpy as np
 import pandas as pd
 import pytest
+from oracles import similarity as oracle
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import check_array, estimator_checks, get_tags
-from support import SHOP
+from support import SHOP, sparse_rows
 
 import frayed
 from frayed.sklearn import PatternFeatures
@@ -36,6 +39,15 @@ def test_columns_are_the_patterns():
 def test_shares():
     features = PatternFeatures(n_patterns=1, values="share").fit([["a", "b"]] * 5)
     assert features.transform([["a", "z"], ["b", "a"]]).toarray().tolist() == [[0.5], [1]]
+
+
+@pytest.mark.oracle
+def test_shares_equal_the_plain_definition():
+    rows = [row for row in sparse_rows(random.Random(0)) if row]
+    features = PatternFeatures("frequent", options={"min_count": 4}, values="share").fit(rows[:80])
+    itemsets = [set(pattern.items) for pattern in features.patterns_]
+    expected = [[oracle.similarity("precision", own, row) for own in itemsets] for row in rows]
+    assert features.transform(rows).toarray().tolist() == expected
 
 
 MATRIX = np.array([[1, 1, 0], [1, 1, 0], [1, 1, 1], [0, 0, 1], [1, 0, 0]])

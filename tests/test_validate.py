@@ -7,6 +7,7 @@ from support import random_rows
 import frayed
 
 
+@pytest.mark.oracle
 def test_fit_and_curves_equal_the_plain_definitions():
     for seed in range(60):
         rng = random.Random(seed)
@@ -23,3 +24,10 @@ def test_fit_and_curves_equal_the_plain_definitions():
 def test_swapped_arguments_are_named():
     with pytest.raises(frayed.InputError, match="expected Patterns"):
         frayed.validate([["a"]], frayed.Patterns.from_itemsets([["a"]]))
+
+
+def test_a_validation_shows_its_fit_and_curves():
+    result = frayed.validate(frayed.Patterns.from_itemsets([["a", "b"]]), [["a", "b"], ["a"]])
+    for shown in (repr(result), result._repr_html_()):
+        for text in ("fit 0.750 with 1 pattern", "threshold", "coverage", "precision"):
+            assert text in shown
