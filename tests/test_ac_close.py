@@ -24,6 +24,7 @@ def check(rng, rows, min_count, scope):
         assert all(p.exact_count == oracle.exact_count(rows, set(p.items)) for p in found)
 
 
+@pytest.mark.oracle
 def test_equals_brute_force_under_any_options():
     for seed in range(400):
         rng = random.Random(seed)
@@ -32,6 +33,7 @@ def test_equals_brute_force_under_any_options():
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.oracle
 def test_equals_brute_force_past_64_rows_and_items(seed):
     rng = random.Random(seed)
     check(rng, sparse_rows(rng), 4, {})

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 from oracles import itemsets as oracle
-from support import SHOP, counts, random_rows, random_scope, spelled
+from support import SHOP, baskets, counts, random_rows, random_scope, spelled
 
 import frayed
 from frayed.tolerant import levelwise
@@ -19,6 +19,7 @@ def cases(n_cases):
         yield rng, rows, rng.randint(1, len(rows)), random_scope(rng, rows) if seed % 3 == 0 else {}
 
 
+@pytest.mark.oracle
 def test_afi_and_strong_etis_equal_brute_force():
     never_whole = 0
     for rng, rows, min_count, scope in cases(700):
@@ -32,13 +33,14 @@ def test_afi_and_strong_etis_equal_brute_force():
     assert never_whole > 20
 
 
+@pytest.mark.oracle
 def test_fault_tolerant_patterns_equal_brute_force():
     for rng, rows, min_count, scope in cases(400):
         max_missing = min(rng.choice([0, 1, 1, 2, 3]), (scope.get("max_length") or 9) - 1)
-        rule = {"max_missing": max_missing, "min_item_count": rng.randint(1, len(rows) // 2 + 1)}
+        options = {"max_missing": max_missing, "min_item_count": rng.randint(1, len(rows) // 2 + 1)}
         kind = rng.choice(KINDS)
-        expected = oracle.narrowed(oracle.fault_tolerant(rows, min_count, **rule), **scope)
-        found = frayed.fault_tolerant(rows, min_count=min_count, kind=kind, **rule, **scope)
+        expected = oracle.narrowed(oracle.fault_tolerant(rows, min_count, **options), **scope)
+        found = frayed.fault_tolerant(rows, min_count=min_count, kind=kind, **options, **scope)
         assert counts(found) == oracle.condensed(expected, kind)
 
 
@@ -62,3 +64,22 @@ def test_too_many_candidates_are_refused_with_advice():
 def test_fault_tolerant_needs_its_item_threshold():
     with pytest.raises(frayed.InputError, match="min_item_support"):
         frayed.fault_tolerant([["a"]], min_count=1)
+
+
+@pytest.mark.parametrize("max_length", [1, 2])
+def test_fault_tolerant_needs_more_items_than_may_be_missing(max_length):
+    with pytest.raises(frayed.InputError, match="`max_length` must be above `max_missing`"):
+        frayed.fault_tolerant(
+            [["a"]], min_count=1, min_item_count=1, max_missing=2, max_length=max_length
+        )
+
+
+def test_a_count_above_the_rows_gives_nothing_and_a_hint():
+    found = frayed.afi(baskets("2xab c"), min_count=4)
+    assert len(found) == 0
+    assert found.hint.endswith("`min_count` 2")
+
+
+def test_with_a_row_error_of_one_itemsets_outgrow_every_row():
+    found = frayed.afi(baskets("a b c"), min_count=3, row_error=1, column_error=2 / 3)
+    assert spelled(found) == dict.fromkeys(["a", "b", "c", "ab", "ac", "bc", "abc"], 3)

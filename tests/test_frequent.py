@@ -15,6 +15,7 @@ KINDS = ["all", "closed", "maximal"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.oracle
 def test_equals_brute_force_under_any_options(kind):
     for seed in range(400):
         rng = random.Random(seed)
@@ -28,6 +29,7 @@ def test_equals_brute_force_under_any_options(kind):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.oracle
 def test_equals_brute_force_past_64_rows_and_items(seed):
     rows = sparse_rows(random.Random(seed))
     expected = oracle.frequent(rows, 2 + seed)
@@ -37,6 +39,7 @@ def test_equals_brute_force_past_64_rows_and_items(seed):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.oracle
 def test_searches_that_outgrow_their_arrays_start_again(kind, monkeypatch):
     tx, _ = frayed.synthetic.planted("hard", n_rows=3000)
     expected = frayed.frequent(tx, min_count=8, kind=kind).to_arrow()
@@ -46,6 +49,7 @@ def test_searches_that_outgrow_their_arrays_start_again(kind, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["all", "closed"])
+@pytest.mark.oracle
 def test_top_k_gives_the_commonest(kind):
     for seed in range(150):
         rng = random.Random(seed)
@@ -122,6 +126,7 @@ def test_bad_options_name_their_cause(options, cause):
 
 
 @pytest.mark.parametrize("size", [62, 63, 70])
+@pytest.mark.oracle
 def test_short_and_long_subsets_of_a_long_row(size):
     rows = [set(range(size))] * 2 + [{0, size}]
     short = frayed.frequent(rows, min_count=2, max_length=2)
@@ -130,6 +135,7 @@ def test_short_and_long_subsets_of_a_long_row(size):
     assert set(counts(long)) == {frozenset(rows[0] - {item}) for item in range(size + 1)}
 
 
+@pytest.mark.oracle
 def test_large_data_equal_their_distinct_rows_times_their_copies():
     for rows in (random_rows(random.Random(5), 400, 10), sparse_rows(random.Random(5), 40_000)):
         copies = 1_200_000 // sum(map(len, rows)) + 1
@@ -146,3 +152,22 @@ def test_the_porting_page_gives_what_fpmax_does_with_a_length():
     found = frayed.frequent(tx, min_support=0.3, kind="maximal")
     theirs = fpmax(frame, min_support=0.3, max_len=2, use_colnames=True)
     assert set(counts(found[found.lengths <= 2])) == set(theirs["itemsets"])
+
+
+def test_an_item_cannot_be_both_wanted_and_excluded():
+    with pytest.raises(frayed.InputError, match="'b' is in both `contains` and `exclude`"):
+        frayed.frequent(baskets("abc"), min_count=1, contains=["a", "b"], exclude=["b", "c"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"contains": ["a", "b", "c"], "max_length": 2},
+        {"contains": "d", "min_length": 3},
+        {"min_length": 4},
+    ],
+)
+def test_the_hint_says_when_no_threshold_would_help(options):
+    found = frayed.frequent(baskets("2xabc ad"), min_count=1, **options)
+    assert len(found) == 0
+    assert found.hint == "no itemset meets the options at any threshold"

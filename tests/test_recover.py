@@ -10,6 +10,7 @@ RATES = [(0.2, 0), (0.1, 0.1), (0, 0.05)]
 
 
 @pytest.mark.parametrize(("drop", "add"), RATES)
+@pytest.mark.oracle
 def test_estimates_equal_a_plain_sum_over_rows(drop, add):
     clean = quest(n_rows=400, n_items=8, mean_length=5, n_patterns=6, seed=2)
     rows = list(map(set, add_noise(clean, drop_rate=drop, add_rate=add)))
@@ -53,3 +54,8 @@ def test_recovery_on_the_papers_data(add, least_f1):
 def test_hopeless_rates_are_refused(rates):
     with pytest.raises(frayed.InputError, match="drop_rate"):
         frayed.recover([["a"]], min_count=1, **rates)
+
+
+def test_too_many_candidates_are_refused_with_advice():
+    with pytest.raises(frayed.TooManyPatterns, match="raise `min_count` above 2"):
+        frayed.recover([range(30)] * 3, min_count=2, drop_rate=0.1, max_patterns=1000)

@@ -36,3 +36,8 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compiles a function that only kernels call. It is cached as a part of them."""
     return register_jitable(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """A `helper` that is always inlined, so that passing it large tuples costs nothing."""
+    return register_jitable(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)

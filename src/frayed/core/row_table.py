@@ -5,13 +5,25 @@ row capacity, row count and item count, then row starts, weights, item starts, e
 rows of each item.
 """
 
-from frayed.core.arrays import Array
-from frayed.core.compiler import helper, kernel, signed, unsigned
+from typing import NamedTuple
+
+from frayed.core.arrays import Codes, Ints
+from frayed.core.compiler import helper, inlined, kernel, signed, unsigned
 from frayed.core.intrinsics import prefetch
 
 ROW_CAPACITY, N_ROWS, N_ITEMS, _HEADER = range(4)
 DROPPED = 0xFFFFFFFF
 _MIX = -0x61C8864680B583EB  # the golden ratio in 64 bits
+
+
+class Selection(NamedTuple):
+    """Some rows of a table. The first three arrays are the table's."""
+
+    starts: Codes
+    entries: Codes
+    weights: Codes
+    rows: Codes
+    ends: Codes  # where in `entries` to cut each of `rows`, or empty to cut none
 
 
 @helper
@@ -21,7 +33,7 @@ def table_size(n_rows: int, n_items: int, n_entries: int) -> int:
 
 
 @helper
-def sections(table: Array) -> tuple[Array, Array, Array, Array]:
+def sections(table: Codes) -> tuple[Codes, Codes, Codes, Codes]:
     """Row starts, weights, item starts, and entries followed by the items' rows."""
     weights_at = _HEADER + signed(table[ROW_CAPACITY]) + 1
     item_starts_at = weights_at + signed(table[ROW_CAPACITY])
@@ -30,7 +42,7 @@ def sections(table: Array) -> tuple[Array, Array, Array, Array]:
 
 
 @helper
-def first_not_below(values: Array, start: int, end: int, value: int) -> int:
+def first_not_below(values: Codes, start: int, end: int, value: int) -> int:
     while start < end:
         middle = (start + end) >> 1
         if values[middle] < value:
@@ -40,9 +52,10 @@ def first_not_below(values: Array, start: int, end: int, value: int) -> int:
     return start
 
 
-@helper
-def row_span(starts: Array, entries: Array, rows: Array, ends: Array, position: int) -> slice:
-    """Where `rows[position]` is in `entries`, cut at `ends[position]` if there are any ends."""
+@inlined
+def row_span(selection: Selection, position: int) -> slice:
+    """Where the selected row at `position` is in the entries."""
+    starts, entries, _, rows, ends = selection
     # The rows lie apart, so later ones are fetched meanwhile.
     if position + 8 < len(rows):
         prefetch(starts, rows[position + 8])
@@ -51,20 +64,32 @@ def row_span(starts: Array, entries: Array, rows: Array, ends: Array, position: 
     return slice(signed(starts[row]), signed(ends[position] if len(ends) else starts[row + 1]))
 
 
+@inlined
+def _find_slot(slots: Codes, starts: Codes, entries: Codes, row: Codes, size: int) -> int:
+    """The hash slot of the stored row that equals `row[:size]`, or else a free one for it."""
+    digest = 0
+    for at in range(size):
+        digest = digest * 33 + signed(row[at]) * _MIX + 1
+    slot = (((digest ^ (digest >> 29)) * _MIX) >> 32) & (len(slots) - 1)
+    while slots[slot] != DROPPED:
+        other = signed(slots[slot])
+        twin = entries[signed(starts[other]) : signed(starts[other + 1])]
+        if len(twin) == size:
+            at = 0
+            while at < size and twin[at] == row[at]:
+                at += 1
+            if at == size:
+                break
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
 @kernel
-def project_rows(
-    starts: Array,
-    entries: Array,
-    weights: Array,
-    rows: Array,
-    ends: Array,
-    renamed: Array,
-    n_items: int,
-    table: Array,
-) -> None:
-    """Fills `table` with the given rows under new item numbers, merging equal ones."""
+def project_rows(selection: Selection, renamed: Codes, n_items: int, table: Codes) -> None:
+    """Fills `table` with the selected rows under new item numbers, merging equal ones."""
+    rows = selection.rows
     table[ROW_CAPACITY], table[N_ITEMS] = len(rows), n_items
-    new_starts, new_weights, _, new_entries = sections(table)
+    starts, weights, _, entries = sections(table)
     n_slots = 2
     while n_slots < 2 * len(rows):
         n_slots *= 2
@@ -72,10 +97,10 @@ def project_rows(
     for slot in range(n_slots):
         slots[slot] = DROPPED
     n_rows = end = 0
-    new_starts[0] = 0
+    starts[0] = 0
     for position in range(len(rows)):
-        items = entries[row_span(starts, entries, rows, ends, position)]
-        kept = new_entries[end:]
+        items = selection.entries[row_span(selection, position)]
+        kept = entries[end:]
         length = unsigned(0)
         for at in range(len(items)):
             item = renamed[items[at]]
@@ -84,32 +109,19 @@ def project_rows(
         size = signed(length)
         if size == 0:
             continue
-        digest = 0
-        for at in range(size):
-            digest = digest * 33 + signed(kept[at]) * _MIX + 1
-        slot = (((digest ^ (digest >> 29)) * _MIX) >> 32) & (n_slots - 1)
-        while slots[slot] != DROPPED:
-            other = signed(slots[slot])
-            twin = new_entries[signed(new_starts[other]) : signed(new_starts[other + 1])]
-            if len(twin) == size:
-                at = 0
-                while at < size and twin[at] == kept[at]:
-                    at += 1
-                if at == size:
-                    break
-            slot = (slot + 1) & (n_slots - 1)
+        slot = _find_slot(slots, starts, entries, kept, size)
         if slots[slot] == DROPPED:
             slots[slot] = n_rows
-            new_weights[n_rows] = 0
+            weights[n_rows] = 0
             n_rows += 1
             end += size
-            new_starts[n_rows] = end
-        new_weights[slots[slot]] += weights[rows[position]]
+            starts[n_rows] = end
+        weights[slots[slot]] += selection.weights[rows[position]]
     table[N_ROWS] = n_rows
 
 
 @kernel
-def index_rows(table: Array) -> int:
+def index_rows(table: Codes) -> int:
     """Lists the rows of each item after the entries. Returns the size of the finished table."""
     starts, _, item_starts, entries = sections(table)
     n_rows, n_items = signed(table[N_ROWS]), signed(table[N_ITEMS])
@@ -131,7 +143,7 @@ def index_rows(table: Array) -> int:
 
 
 @kernel
-def sort_rows(table: Array, start: int, end: int, cursors: Array, ends: Array) -> None:
+def sort_rows(table: Codes, start: int, end: int, cursors: Codes, ends: Codes) -> None:
     """Sorts some rows of an indexed table, and notes where each ends if cut after an item.
 
     `cursors` is a copy of the row starts. `ends` is laid out like the items' rows.
@@ -151,7 +163,7 @@ def sort_rows(table: Array, start: int, end: int, cursors: Array, ends: Array) -
 
 
 @kernel
-def pack_rows(offsets: Array, items: Array, bit_of: Array, words: Array) -> None:
+def pack_rows(offsets: Ints, items: Codes, bit_of: Ints, words: Ints) -> None:
     for row in range(len(words)):
         own, word = items[offsets[row] : offsets[row + 1]], 0
         for at in range(len(own)):
@@ -160,6 +172,6 @@ def pack_rows(offsets: Array, items: Array, bit_of: Array, words: Array) -> None
 
 
 @kernel
-def count_items(items: Array, counts: Array) -> None:
+def count_items(items: Codes, counts: Ints) -> None:
     for at in range(len(items)):
         counts[items[at]] += 1

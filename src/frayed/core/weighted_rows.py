@@ -6,17 +6,17 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core import row_table
-from frayed.core.arrays import Array
+from frayed.core.arrays import Integers, Ints
 from frayed.core.labels import distinct_values
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 
-WHOLE_ROWS = np.zeros(0, np.uint32)  # in place of the ends at which kernels cut rows
+UNCUT = np.zeros(0, np.uint32)  # in place of the ends at which kernels cut rows
 _ENTRIES_PER_TASK = 1 << 19
 
 
-def count_items(job: Job, rows: Rows, n_items: int) -> Array:
-    def count(start: int, end: int) -> Array:
+def count_items(job: Job, rows: Rows, n_items: int) -> Ints:
+    def count(start: int, end: int) -> Ints:
         counts = np.zeros(n_items, np.int64)
         row_table.count_items(rows.items[start:end], counts)
         return counts
@@ -36,9 +36,9 @@ class WeightedRows:
         rows: Rows,
         n_items: int,
         *,
-        items: Array | None = None,
-        chosen: Array | None = None,
-        weights: Array | None = None,
+        items: Integers | None = None,
+        chosen: Integers | None = None,
+        weights: Integers | None = None,
     ) -> None:
         items = np.arange(n_items) if items is None else items
         chosen = np.arange(rows.n_rows, dtype=np.uint32) if chosen is None else chosen
@@ -48,21 +48,19 @@ class WeightedRows:
         renamed[items] = np.arange(len(items))
         size = row_table.table_size(len(chosen), len(items), len(rows.items))
         self.table = np.empty(size, np.uint32)
-        row_table.project_rows(
+        selection = row_table.Selection(
             rows.offsets.astype(np.uint32),
             rows.items,
             weights.astype(np.uint32, copy=False),
             chosen.astype(np.uint32, copy=False),
-            WHOLE_ROWS,
-            renamed,
-            len(items),
-            self.table,
+            UNCUT,
         )
+        row_table.project_rows(selection, renamed, len(items), self.table)
         self.n_rows = int(self.table[row_table.N_ROWS])
-        starts, merged_weights, self._item_starts, self._cells = row_table.sections(self.table)
+        starts, merged_weights, self._item_starts, self._entries = row_table.sections(self.table)
         self.starts = starts[: self.n_rows + 1]
         self.weights = merged_weights[: self.n_rows]
-        self.rows = Rows(self.starts.astype(np.int64), self._cells[: self.starts[-1]])
+        self.rows = Rows(self.starts.astype(np.int64), self._entries[: self.starts[-1]])
 
     @cached_property
     def total(self) -> int:
@@ -77,13 +75,13 @@ class WeightedRows:
         """The rows that hold each item."""
         row_table.index_rows(self.table)
         starts = self._item_starts[: self.n_items + 1].astype(np.int64)
-        return Rows(starts - starts[0], self._cells[starts[0] : starts[-1]])
+        return Rows(starts - starts[0], self._entries[starts[0] : starts[-1]])
 
-    def subset(self, chosen: Array) -> "WeightedRows":
+    def subset(self, chosen: Integers) -> "WeightedRows":
         return WeightedRows(self.rows, self.n_items, chosen=chosen, weights=self.weights)
 
 
-def merge_under(job: Job, rows: Rows, n_items: int, items: Array) -> WeightedRows:
+def merge_under(job: Job, rows: Rows, n_items: int, items: Integers) -> WeightedRows:
     """Under few items a row is one word, and equal words are much quicker to find."""
     if len(items) > 63 or len(rows.items) < _ENTRIES_PER_TASK:
         return WeightedRows(rows, n_items, items=items)

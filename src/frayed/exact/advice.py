@@ -2,13 +2,13 @@
 
 import math
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import TooManyPatterns
-from frayed.exact.scope import Scope
+from frayed.exact.scope import NO_MAX_LENGTH, Scope
 from frayed.tables.overview import long_rows
 
 
-def too_many(scope: Scope, min_count: int, lengths: Array, *cures: str) -> TooManyPatterns:
+def too_many(scope: Scope, min_count: int, lengths: Ints, *cures: str) -> TooManyPatterns:
     """`cures` are the miner's own, and come after those that suit every miner."""
     cause = ""
     unusual = long_rows(lengths)
@@ -17,7 +17,7 @@ def too_many(scope: Scope, min_count: int, lengths: Array, *cures: str) -> TooMa
             f" The likely cause is {len(unusual):,} very long rows, of {lengths[unusual[-1]]:,} "
             f"to {lengths[unusual[0]]:,} items; closed itemsets cope with them."
         )
-    shorter = "set" if scope.max_length >= 2**31 else "lower"
+    shorter = "set" if scope.max_length >= NO_MAX_LENGTH else "lower"
     steps = [f"raise `min_count` above {min_count:,}", *cures, f"{shorter} `max_length`"]
     return TooManyPatterns(
         f"the search passed its limit of {scope.limit.n_patterns:,} itemsets or "

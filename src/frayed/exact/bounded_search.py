@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Integers
 from frayed.core.limits import Footprint, Limit, LimitPassed
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import count_items
-from frayed.exact.search import NO_ITEMSETS, Counted, Goal, Itemsets, find_itemsets
-from frayed.exact.search_kernels import ALL, MAXIMAL
+from frayed.exact.records import Itemsets
+from frayed.exact.search import NO_ITEMSETS, Counted, Goal, find_itemsets
+from frayed.exact.search_state import ALL, MAXIMAL
 
 _MERGED = Footprint(80, 28)  # two lists, stacked and then sorted
 
@@ -18,12 +19,14 @@ _MERGED = Footprint(80, 28)  # two lists, stacked and then sorted
 class ExactSearch:
     """Searches among the itemsets that hold `required`, as all the given rows do."""
 
-    def __init__(self, job: Job, data: Counted, required: Array) -> None:
+    def __init__(self, job: Job, data: Counted, required: Integers) -> None:
         self.job, self.data, self.required = job, data, required
         self.item_counts = data.item_counts
 
     @staticmethod
-    def of(job: Job, rows: Rows, n_items: int, required: Array, excluded: Array) -> "ExactSearch":
+    def of(
+        job: Job, rows: Rows, n_items: int, required: Integers, excluded: Integers
+    ) -> "ExactSearch":
         rows = rows.take(np.flatnonzero(rows.holding(required))) if len(required) else rows
         item_counts = count_items(job, rows, n_items)
         item_counts[excluded] = 0

@@ -5,15 +5,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import InputError, TooManyPatterns, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.exact import advice
 from frayed.exact.bounded_search import ExactSearch
+from frayed.exact.records import Itemsets
 from frayed.exact.scope import KINDS, Scope
-from frayed.exact.search import MODES, Goal, Itemsets
+from frayed.exact.search import MODES, Goal
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
@@ -109,7 +110,7 @@ class ExactPlan:
             _parameters=self.parameters,
         )
 
-    def too_many(self, lengths: Array) -> TooManyPatterns:
+    def too_many(self, lengths: Ints) -> TooManyPatterns:
         smaller = KINDS[KINDS.index(self.parameters["kind"]) + 1 :][:1]
         cures = (f'use `kind` "{kind}"' for kind in smaller)
         return advice.too_many(self.scope, self.goal.min_count, lengths, *cures)

@@ -5,36 +5,66 @@ item is optional. Optional items occur in every row of the others, so a record w
 stands for `2 ** p` itemsets of the same count.
 """
 
-from frayed.core.arrays import Array
-from frayed.core.compiler import helper, kernel, signed, unsigned
+from typing import NamedTuple
+
+from frayed.core.arrays import Codes, Ints
+from frayed.core.compiler import helper, inlined, kernel, signed, unsigned
 from frayed.core.intrinsics import lowest_bit, popcount
+from frayed.core.rows import Rows
+
+
+class FamilyBounds(NamedTuple):
+    """Which of a record's itemsets are wanted: the `quota` shortest within these lengths."""
+
+    min_length: int
+    max_length: int
+    quota: int
+
+
+class Itemsets(NamedTuple):
+    rows: Rows
+    counts: Ints
 
 
 @helper
-def family_size(
-    required: int, optional: int, min_length: int, max_length: int, quota: int
-) -> tuple[int, int]:
-    """How many itemsets a record gives, shortest first and up to `quota`, and their items."""
+def family_size(required: int, optional: int, bounds: FamilyBounds) -> tuple[int, int]:
+    """How many itemsets a record gives, and how many items they have in all."""
+    min_length, max_length, quota = bounds
     if required >= min_length and required + optional <= max_length and optional < 20:
-        n_sets = 1 << optional
-        if n_sets <= quota:
-            return n_sets, n_sets * required + ((n_sets * optional) >> 1)
-    n_sets = n_items = 0
+        n_itemsets = 1 << optional
+        if n_itemsets <= quota:
+            return n_itemsets, n_itemsets * required + ((n_itemsets * optional) >> 1)
+    n_itemsets = n_items = 0
     for taken in range(max(0, min_length - required), min(optional, max_length - required) + 1):
         ways, step = 1, 0
         while step < min(taken, optional - taken) and ways < quota:
             ways = signed(min(ways * float(optional - step) / (step + 1) + 0.5, float(quota)))
             step += 1
-        ways = min(ways, quota - n_sets)
-        n_sets += ways
+        ways = min(ways, quota - n_itemsets)
+        n_itemsets += ways
         n_items += ways * (required + taken)
-        if n_sets == quota:
+        if n_itemsets == quota:
             break
-    return n_sets, n_items
+    return n_itemsets, n_items
+
+
+@inlined
+def write_record(count: int, members: Ints, size: int, bounds: FamilyBounds, record: Codes) -> int:
+    """Writes the record of `members[:size]`, and returns how many of them it keeps."""
+    # Only the `quota` shortest itemsets are wanted. They take at most `min_length` optional
+    # members each, and `quota` more to choose from give enough of them. Further ones would add
+    # no itemset, but a search for the top few would store them all for every node.
+    n_spare, n_kept = bounds.min_length + bounds.quota, 0
+    for at in range(size):
+        n_spare -= members[at] & 1
+        record[2 + n_kept] = members[at]
+        n_kept += n_spare >= 0 or not members[at] & 1
+    record[0], record[1] = count, n_kept
+    return n_kept
 
 
 @kernel
-def copy_spans(source: Array, starts: Array, ends: Array, targets: Array, target: Array) -> None:
+def copy_spans(source: Codes, starts: Ints, ends: Ints, targets: Ints, target: Codes) -> None:
     for span in range(len(starts)):
         piece, place = source[starts[span] : ends[span]], target[targets[span] :]
         for at in range(len(piece)):
@@ -42,10 +72,10 @@ def copy_spans(source: Array, starts: Array, ends: Array, targets: Array, target
 
 
 @helper
-def _spell_by_masks(
-    members: Array, taken: int, firsts: Array, items: Array, end: int, ends: Array
+def _expand_by_masks(
+    members: Codes, taken: int, firsts: Ints, items: Codes, end: int, ends: Ints
 ) -> None:
-    """Spells out a record's itemsets from `taken` optional items up, stepping as Gosper did."""
+    """Writes a record's itemsets from `taken` optional items up, stepping as Gosper did."""
     optional = n_optional = firsts[0] = 0
     for place in range(len(members)):
         flag = signed(members[place]) & 1
@@ -55,11 +85,11 @@ def _spell_by_masks(
     required = ((1 << len(members)) - 1) & ~optional
     chosen = firsts[min(taken, n_optional)]
     for index in range(len(ends)):
-        left = required | chosen
-        target = items[end : end + popcount(left)]
+        unwritten = required | chosen
+        target = items[end : end + popcount(unwritten)]
         for place in range(len(target)):
-            target[place] = members[unsigned(lowest_bit(left))] >> 1
-            left &= left - 1
+            target[place] = members[unsigned(lowest_bit(unwritten))] >> 1
+            unwritten &= unwritten - 1
         end += len(target)
         ends[index] = end
         carried = ((chosen | ~optional) + (chosen & -chosen)) & optional
@@ -68,8 +98,8 @@ def _spell_by_masks(
 
 
 @helper
-def _spell_by_places(
-    members: Array, taken: int, scratch: Array, items: Array, end: int, ends: Array
+def _expand_by_places(
+    members: Codes, taken: int, scratch: Ints, items: Codes, end: int, ends: Ints
 ) -> None:
     """The same for records too long for one word."""
     size, optional, moved = len(members), 0, -1
@@ -99,21 +129,18 @@ def _spell_by_places(
 
 @kernel
 def expand_records(
-    records: Array,
+    records: Codes,
     top_count: int,
-    min_length: int,
-    max_length: int,
-    quota: int,
-    cursors: Array,
-    scratch: Array,
-    offsets: Array,
-    items: Array,
-    counts: Array,
+    bounds: FamilyBounds,
+    cursors: Ints,
+    scratch: Ints,
+    found: Itemsets,
 ) -> None:
     """Writes each record's itemsets where `cursors[top_count - count]` points, and moves it on.
 
-    With no room for `counts` it only moves the cursors, which sizes the counting sort.
+    With an empty `found` it only moves the cursors, which sizes the counting sort.
     """
+    offsets, items, counts = found.rows.offsets, found.rows.items, found.counts
     at = 0
     while at < len(records):
         count, size = signed(records[at]), signed(records[at + 1])
@@ -123,25 +150,25 @@ def expand_records(
         for place in range(size):
             optional += signed(members[place]) & 1
         required = size - optional
-        n_sets, n_items = family_size(required, optional, min_length, max_length, quota)
+        n_itemsets, n_items = family_size(required, optional, bounds)
         bucket = 2 * (top_count - count)
         itemset, end = cursors[bucket], cursors[bucket + 1]
-        cursors[bucket] += n_sets
+        cursors[bucket] += n_itemsets
         cursors[bucket + 1] += n_items
         if len(counts) == 0:
             continue
-        taken = max(0, min_length - required)
-        ends = offsets[itemset + 1 : itemset + 1 + n_sets]
+        taken = max(0, bounds.min_length - required)
+        ends = offsets[itemset + 1 : itemset + 1 + n_itemsets]
         if optional == 0:
             target = items[end : end + n_items]
             for place in range(n_items):
                 target[place] = members[place] >> 1
-            for index in range(n_sets):
+            for index in range(n_itemsets):
                 ends[index] = end + n_items
         elif size < 63:
-            _spell_by_masks(members, taken, scratch, items, end, ends)
+            _expand_by_masks(members, taken, scratch, items, end, ends)
         else:
-            _spell_by_places(members, taken, scratch, items, end, ends)
-        own_counts = counts[itemset : itemset + n_sets]
-        for index in range(n_sets):
+            _expand_by_places(members, taken, scratch, items, end, ends)
+        own_counts = counts[itemset : itemset + n_itemsets]
+        for index in range(n_itemsets):
             own_counts[index] = count

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Integers, Ints
 from frayed.core.errors import InputError
 from frayed.core.labels import codes_of
 from frayed.core.limits import MAX_PATTERNS, Limit
@@ -21,8 +21,8 @@ NO_MAX_LENGTH = 2**31
 class Scope:
     min_length: int
     max_length: int
-    required: Array
-    excluded: Array
+    required: Integers
+    excluded: Integers
     limit: Limit
     parameters: dict[str, Any]
 
@@ -52,7 +52,7 @@ class Scope:
         limit = Limit.of(min(whole_number("max_patterns", max_patterns), 2**31))
         return Scope(min(shortest, NO_MAX_LENGTH), longest, required, excluded, limit, parameters)
 
-    def usable(self, item_counts: Array) -> Array:
+    def usable(self, item_counts: Ints) -> Ints:
         """The counts with those of the excluded items at zero."""
         counts = item_counts.copy()
         counts[self.excluded] = 0

@@ -6,423 +6,240 @@ and an extension costs one AND (as in Zaki's Eclat). Items that occur in all of 
 rows are never branched on.
 """
 
-from frayed.core.arrays import Array
-from frayed.core.compiler import helper, kernel, signed, unsigned
+from frayed.core.arrays import Codes, Ints
+from frayed.core.compiler import inlined, kernel
 from frayed.core.intrinsics import atomic_add
-from frayed.core.row_table import (
-    DROPPED,
-    N_ITEMS,
-    index_rows,
-    project_rows,
-    row_span,
-    sections,
-    table_size,
+from frayed.exact.extensions import (
+    extend_by_bitsets,
+    extend_by_tally,
+    extend_tree,
+    longest_frequent_run,
+    tally_items,
 )
-from frayed.exact import stack as f
-from frayed.exact.records import family_size
-from frayed.exact.weighted_bits import fill_bits, intersect, is_subset, plan_words
+from frayed.exact.projection import project_child, select_rows
+from frayed.exact.records import family_size, write_record
+from frayed.exact.search_state import (
+    ALL,
+    DONE,
+    HALTED,
+    MAXIMAL,
+    PRUNED,
+    SHORT_OF_BITS,
+    SHORT_OF_RECORDS,
+    SHORT_OF_STACK,
+    TREE,
+    KernelGoal,
+    Output,
+    Root,
+    Shared,
+    Step,
+    Usage,
+    Workspace,
+)
+from frayed.exact.stack import (
+    BITS_END,
+    COUNT,
+    HEADER,
+    ITEM_MASK,
+    MEMBERS_AT,
+    N_BRANCHES,
+    N_EXTENSIONS,
+    N_REQUIRED,
+    NEXT,
+    ON_BITSETS,
+    PARENT,
+    SIZE,
+    TABLE_AT,
+    TABLES_END,
+    WORDS,
+    add_member,
+    count_of,
+    sort_extensions,
+)
 
-# TREE lists every itemset as (length, last item, count) in preorder, in a fixed item order.
-ALL, CLOSED, MAXIMAL, TREE = range(4)
-# Places in `rule`.
-MODE, MIN_COUNT, MIN_LENGTH, MAX_LENGTH, QUOTA, LIMIT, ROOM, PER_SET, PER_ITEM = range(9)
-# Places in `shared`, which all threads update.
-NEXT_TASK, HELD, BYTES = range(3)
-# Outcomes. After a shortage the caller enlarges that array and the task starts again.
-FINISHED, HALTED, SHORT_OF_RECORDS, SHORT_OF_FRAMES, SHORT_OF_TABLES, SHORT_OF_BITS = range(6)
-_POLL_WORK = 1 << 16
-_NOT_CLOSED = -1
-
-
-@helper
-def prefers_rows(n_rows: int, n_items: int, mean_length: float, headroom: float) -> bool:
-    """Whether counting all pairs of items is cheaper by scanning rows than by bitsets.
-
-    `headroom` is the count over the threshold. Where it lets the search go deeper, rows also
-    pay by making the bitsets below them shorter.
-    """
-    by_bitsets = n_items * n_items * (n_rows / 64 + 6.0)
-    density = mean_length / max(1, n_items)
-    for depth in range(2, 4):
-        if headroom * density**depth >= 1:
-            by_bitsets *= 1 + n_items * (1 - density) ** 2 / (depth + 1)
-    return by_bitsets > n_rows * mean_length * (6.0 * mean_length + 24.0) + 2000.0
-
-
-@helper
-def _extend_by_rows(
-    table: Array,
-    ends: Array,
-    entries: Array,
-    branch: int,
-    mode: int,
-    min_count: int,
-    tally: Array,
-    touched: Array,
-    found: Array,
-) -> tuple[int, int]:
-    """Lists the items that are frequent in the rows of `branch`: its branches, then the rest."""
-    starts, weights, item_starts, cells = sections(table)
-    rows = cells[signed(item_starts[branch]) : signed(item_starts[branch + 1])]
-    n_items = branch + 1 if len(ends) else signed(table[N_ITEMS])
-    # With few items to a row of the branch, it is quicker to look at all than to note each.
-    n_touched = unsigned(n_items if n_items < 6 * len(rows) else 0)
-    notes_items = n_touched == 0
-    for at in range(signed(n_touched)):
-        touched[at] = at
-    for position in range(len(rows)):
-        items = cells[row_span(starts, cells, rows, ends, position)]
-        weight = weights[rows[position]]
-        for at in range(0 if notes_items else len(items)):
-            tally[items[at]] += weight
-        for at in range(len(items) if notes_items else 0):
-            item = items[at]
-            before = tally[item]
-            touched[n_touched] = item
-            n_touched += unsigned(before == 0)
-            tally[item] = before + weight
-    n_frequent = 0
-    count = signed(tally[branch])
-    for at in range(signed(n_touched)):
-        item = touched[at]
-        touched[n_frequent] = item
-        is_frequent = signed(tally[item]) >= min_count
-        tally[item] *= is_frequent
-        n_frequent += is_frequent
-    n_found = n_branches = 0
-    is_closed = True
-    for later in range(2):
-        n_branches = n_found
-        for at in range(n_frequent):
-            item = signed(touched[at])
-            if (item > branch) == later:
-                together = signed(tally[item])
-                tally[item] = 0
-                if item != branch and (not later or mode in (CLOSED, MAXIMAL)):
-                    found[2 * n_found] = f.entry_key(together, entries[2 * item] & f.ITEM_MASK)
-                    found[2 * n_found + 1] = item
-                    n_found += 1
-                    is_closed &= not (later and together == count)
-    return (n_branches, n_found) if is_closed else (_NOT_CLOSED, 0)
-
-
-@helper
-def _extend_by_bitsets(
-    source: Array,
-    entries: Array,
-    n_entries: int,
-    branch: int,
-    mode: int,
-    min_count: int,
-    shifts: Array,
-    bits: Array,
-    bits_at: int,
-    found: Array,
-) -> tuple[int, int]:
-    """As `_extend_by_rows`. The bitsets of the items found go to `bits`, from `bits_at` on."""
-    words, count = len(shifts), f.count_of(entries[2 * branch])
-    own = source[entries[2 * branch + 1] :]
-    for other in range(branch + 1, n_entries):
-        may_cover = f.count_of(entries[2 * other]) >= count
-        if may_cover and is_subset(own, source[entries[2 * other + 1] :], words):
-            return _NOT_CLOSED, 0
-    n_found = n_branches = n_perfect = 0
-    for other in range(max(branch + 1, n_entries)):
-        if other == branch:
-            n_branches = n_found
-            continue
-        # With nothing left to branch on, one frequent outsider settles "maximal".
-        if other > branch and n_perfect == n_branches and (mode == CLOSED or n_found > n_branches):
-            break
-        together = intersect(own, source[entries[2 * other + 1] :], shifts, bits[bits_at:])
-        found[2 * n_found] = f.entry_key(together, entries[2 * other] & f.ITEM_MASK)
-        found[2 * n_found + 1] = bits_at
-        is_frequent = together >= min_count
-        n_perfect += together == count
-        n_found += is_frequent
-        bits_at += words * is_frequent
-    return n_branches, n_found
-
-
-@helper
-def _grow_tree(
-    entries: Array, branch: int, parent_count: int, min_count: int, shifts: Array, bits: Array,
-    bits_at: int, found: Array,
-) -> int:  # fmt: skip
-    """A tree branches on the items in all of an itemset's rows too, but they need no AND."""
-    count, own_at, n_found = f.count_of(entries[2 * branch]), entries[2 * branch + 1], 0
-    for other in range(branch):
-        key, place = entries[2 * other], entries[2 * other + 1]
-        together = f.count_of(key)
-        if together == parent_count:
-            together, place = count, own_at
-        elif count != parent_count:
-            together, place = (
-                intersect(bits[own_at:], bits[place:], shifts, bits[bits_at:]),
-                bits_at,
-            )
-            bits_at += len(shifts) * (together >= min_count)
-        found[2 * n_found], found[2 * n_found + 1] = f.entry_key(together, key & f.ITEM_MASK), place
-        n_found += together >= min_count
-    return n_found
-
-
-@helper
-def _longest_frequent_run(
-    entries: Array, n_branches: int, n_entries: int, min_count: int, shifts: Array, bits: Array,
-    spare_at: int,
-) -> tuple[int, int]:  # fmt: skip
-    """How many leading branches are frequent together, and their count if that is maximal.
-
-    Any other maximal itemset holds a later branch, so these need no search of their own.
-    """
-    common, count, run = bits[entries[1] :], f.count_of(entries[0]), 1
-    for other in range(1, n_entries):
-        spare = bits[spare_at + (run & 1) * len(shifts) :]
-        together = intersect(common, bits[entries[2 * other + 1] :], shifts, spare)
-        if together >= min_count:
-            if other != run or other >= n_branches:
-                return run, 0
-            common, count, run = spare, together, run + 1
-    return run, count
+_POLL_WORK = 1 << 16  # about so many words are read between two looks at the limit
 
 
 @kernel
 def search_branches(
-    root: Array,
-    root_table: Array,
-    root_ends: Array,
-    root_bits: Array,
-    root_words: int,
-    tasks: Array,
-    task: int,
-    rule: Array,
-    shared: Array,
-    stop: Array,
-    frames: Array,
-    tables: Array,
-    bits: Array,
-    scratch: Array,
-    cursors: Array,
-    records: Array,
-    end: int,
-    block: int,
-    spans: Array,
+    root: Root, goal: KernelGoal, shared: Shared, workspace: Workspace, output: Output, task: int
 ) -> tuple[int, int, int]:
-    """Searches branches of the root, starting with `task` unless that is negative.
+    """Searches branches of the root, one for each task, from `task` or else the next free one.
 
-    Appends to `records` from `end`, and notes (block, start, end) in `spans[task]`. Returns the
-    outcome, the task in hand, and the end of the finished tasks' records.
+    Returns the outcome, the task in hand, and the end of the finished tasks' records.
     """
-    mode, min_count = rule[MODE], rule[MIN_COUNT]
-    min_length, max_length = rule[MIN_LENGTH], rule[MAX_LENGTH]
-    looks_back = mode in (CLOSED, MAXIMAL)
-    order = f.ITEM_MASK if mode == TREE else -1
-    room = root[f.N_ENTRIES] + 1
-    tally, touched, renamed = scratch, scratch[room:], scratch[2 * room :]
-    for at in range(room):
-        tally[at], renamed[at] = 0, DROPPED
-    for at in range(len(root)):
-        frames[at] = root[at]
-    shifts = root_bits[:root_words]
-    while True:
-        if task < 0:
-            task = atomic_add(shared, NEXT_TASK, 1)
-        if task >= len(tasks):
-            return FINISHED, task, end
-        frames[f.NEXT], frames[f.LAST] = tasks[task], tasks[task] + 1
-        outcome, start, at, held, reported, work = FINISHED, end, 0, 0, 0, 0
-        spent = reported_bytes = 0
+    stack, end = workspace.stack, output.end
+    if task < 0:
+        task = atomic_add(shared.next_task, 0, 1)
+    while task < len(shared.branches):
+        stack[NEXT], stack[N_BRANCHES] = shared.branches[task], shared.branches[task] + 1
+        start, at, work = end, 0, 0
+        used = reported = Usage(0, 0)
         while True:
-            frame = frames[at:]
-            branch = frame[f.NEXT]
-            is_spent = branch >= frame[f.LAST]
+            parent = stack[at:]
+            is_spent = parent[NEXT] >= parent[N_BRANCHES]
             if work > _POLL_WORK or (is_spent and at == 0):
-                total = atomic_add(shared, HELD, held - reported) + held - reported
-                added = spent - reported_bytes
-                reported, reported_bytes, work = held, spent, 0
-                is_full = atomic_add(shared, BYTES, added) + added > rule[ROOM]
-                if total > rule[LIMIT] or is_full or atomic_add(stop, 0, 0):
+                if _must_halt(goal, shared, used, reported):
                     return HALTED, task, start
+                reported, work = used, 0
             if is_spent:
                 if at == 0:
                     break
-                at = frame[f.PARENT]
+                at = parent[PARENT]
                 continue
-            frame[f.NEXT] += 1
-            size = frame[f.SIZE]
-            # Once this task alone fills the quota, more itemsets at the threshold are of no use.
-            has_enough = held >= rule[QUOTA]
-            min_count = rule[MIN_COUNT] + has_enough
-            is_tie = has_enough and f.count_of(frame[f.HEADER + 2 * branch]) < min_count
-            if size + 1 + branch < min_length or is_tie:
+            outcome, step = _take_branch(goal, parent, at, used, len(output.records) - end)
+            if outcome == DONE:
+                outcome, effort = _find_extensions(step, goal, root, workspace)
+                work += effort
+            if outcome == DONE:
+                outcome = _add_members(step, goal)
+            if outcome == DONE:
+                outcome = _store_rows(step, goal, root, workspace)
+            if outcome == PRUNED:
                 continue
+            if outcome != DONE:
+                atomic_add(shared.n_itemsets, 0, -reported.n_itemsets)
+                atomic_add(shared.n_bytes, 0, -reported.n_bytes)
+                return outcome, task, start
+            length, added = _record_child(step, goal, workspace.bits, output.records[end:])
+            used = Usage(used.n_itemsets + added.n_itemsets, used.n_bytes + added.n_bytes)
+            end, work, child = end + length, work + added.n_itemsets, step.child
+            if child[NEXT] < child[N_BRANCHES] and child[N_REQUIRED] < goal.bounds.max_length:
+                at += parent[MEMBERS_AT] + parent[SIZE]
+        span = shared.spans[task]
+        span[0], span[1], span[2] = output.block, start, end
+        task = atomic_add(shared.next_task, 0, 1)
+    return DONE, task, end
 
-            # The frequent items beside the longer itemset.
-            entries, n_entries = frame[f.HEADER :], frame[f.N_ENTRIES] if looks_back else branch
-            child_at = frame[f.MEMBERS_AT] + size
-            members_at = child_at + f.HEADER + 2 * n_entries + 2
-            if members_at + 2 * (size + branch + 1) > len(frames):
-                outcome = SHORT_OF_FRAMES
-                break
-            if end + size + branch + 3 > len(records):
-                outcome = SHORT_OF_RECORDS
-                break
-            child = frames[child_at:]
-            found, members = child[f.HEADER :], frames[members_at:]
-            count, item = f.count_of(entries[2 * branch]), entries[2 * branch] & f.ITEM_MASK
-            on_rows, bits_end = frame[f.TABLE_AT] != f.ON_BITSETS, frame[f.BITS_END]
-            table = root_table if at == 0 else tables[max(frame[f.TABLE_AT], 0) :]
-            required = frame[f.REQUIRED] + 1
-            n_branches = n_found = 0
-            ends = root_ends[:0]
-            if looks_back or (branch > 0 and required < max_length):
-                if on_rows:
-                    if at == 0 and len(root_ends):
-                        item_starts = sections(table)[2]
-                        ends = root_ends[signed(item_starts[branch] - item_starts[0]) :]
-                    n_branches, n_found = _extend_by_rows(
-                        table, ends, entries, branch, mode, min_count, tally, touched, found
-                    )
-                    work += 16 * count
-                else:
-                    if bits_end + (n_entries + 3) * len(shifts) > len(bits):
-                        outcome = SHORT_OF_BITS
-                        break
-                    if mode == TREE and at:
-                        n_branches = n_found = _grow_tree(
-                            entries,
-                            branch,
-                            frame[f.COUNT],
-                            min_count,
-                            shifts,
-                            bits,
-                            bits_end,
-                            found,
-                        )
-                    else:
-                        n_branches, n_found = _extend_by_bitsets(
-                            root_bits if at == 0 else bits, entries, n_entries, branch, mode,
-                            min_count, shifts, bits, bits_end, found,
-                        )  # fmt: skip
-                    bits_end += n_found * len(shifts)
-                    work += n_entries * len(shifts)
-                if n_branches == _NOT_CLOSED:
-                    continue
-            work += 16
 
-            # Its members, with the items that all its rows hold.
-            if mode == TREE:
-                size += 1
+@inlined
+def _must_halt(goal: KernelGoal, shared: Shared, used: Usage, reported: Usage) -> bool:
+    """Reports what a task has used since it last did, and looks at the limit and the stop flag."""
+    n_itemsets, n_bytes = used.n_itemsets - reported.n_itemsets, used.n_bytes - reported.n_bytes
+    n_itemsets += atomic_add(shared.n_itemsets, 0, n_itemsets)
+    n_bytes += atomic_add(shared.n_bytes, 0, n_bytes)
+    is_full = n_itemsets > goal.limit.n_patterns or n_bytes > goal.limit.n_bytes
+    return is_full or atomic_add(shared.stop, 0, 0) != 0
+
+
+@inlined
+def _take_branch(
+    goal: KernelGoal, parent: Ints, at: int, used: Usage, record_room: int
+) -> tuple[int, Step]:
+    """Starts a child, as yet without extensions, for the next branch of the node at `at`."""
+    branch, size = parent[NEXT], parent[SIZE]
+    parent[NEXT] = branch + 1
+    child, key = parent[parent[MEMBERS_AT] + size :], parent[HEADER + 2 * branch]
+    # Once this task alone fills the quota, more itemsets at the threshold are of no use.
+    has_enough = used.n_itemsets >= goal.bounds.quota
+    count, min_count = count_of(key), goal.min_count + has_enough
+    n_candidates = parent[N_EXTENSIONS] if goal.is_condensed else branch
+    step = Step(parent, child, branch, key & ITEM_MASK, count, min_count, n_candidates, at == 0)
+    longest, members_at = size + 1 + branch, HEADER + 2 * n_candidates + 2
+    if longest < goal.bounds.min_length or (has_enough and count < min_count):
+        return PRUNED, step
+    if members_at + 2 * longest > len(child):  # a maximal itemset is put together in a copy
+        return SHORT_OF_STACK, step
+    if longest + 2 > record_room:
+        return SHORT_OF_RECORDS, step
+    child[PARENT], child[COUNT], child[MEMBERS_AT] = at, count, members_at
+    child[NEXT] = child[N_BRANCHES] = child[N_EXTENSIONS] = 0
+    child[SIZE], child[N_REQUIRED] = size + 1, parent[N_REQUIRED] + 1
+    child[TABLE_AT], child[TABLES_END] = ON_BITSETS, parent[TABLES_END]
+    child[WORDS], child[BITS_END] = parent[WORDS], parent[BITS_END]
+    return DONE, step
+
+
+@inlined
+def _find_extensions(
+    step: Step, goal: KernelGoal, root: Root, workspace: Workspace
+) -> tuple[int, int]:
+    """Lists the frequent items beside the child. Returns the outcome and the work that it took."""
+    parent, bits, tally, touched = step.parent, workspace.bits, workspace.tally, workspace.touched
+    is_leaf = step.branch == 0 or step.child[N_REQUIRED] >= goal.bounds.max_length
+    if is_leaf and not goal.is_condensed:
+        return DONE, 16
+    if parent[TABLE_AT] != ON_BITSETS:
+        n_frequent = tally_items(step, select_rows(step, root, workspace.tables), tally, touched)
+        outcome = extend_by_tally(step, goal.is_condensed, tally, touched[:n_frequent])
+        return outcome, 16 + 16 * step.n_rows
+    work = 16 + step.n_candidates * parent[WORDS]
+    if parent[BITS_END] + (step.n_candidates + 3) * parent[WORDS] > len(bits):
+        return SHORT_OF_BITS, work
+    if goal.mode == TREE and not step.is_from_root:
+        extend_tree(step, bits)
+        return DONE, work
+    return extend_by_bitsets(step, goal.mode, root.bits if step.is_from_root else bits, bits), work
+
+
+@inlined
+def _add_members(step: Step, goal: KernelGoal) -> int:
+    """Lists the child's members, with the extensions that all its rows hold. A tree needs none.
+
+    The child is pruned if it is too long, or cannot become long enough.
+    """
+    parent, child, size = step.parent, step.child, step.child[SIZE]
+    if goal.mode != TREE:
+        inherited, members = parent[parent[MEMBERS_AT] :], child[child[MEMBERS_AT] :]
+        place = 0
+        for at in range(size - 1):
+            is_after = inherited[at] > 2 * step.item
+            members[at + is_after] = inherited[at]
+            place += not is_after
+        members[place] = 2 * step.item
+        found, n_found, n_kept = child[HEADER:], child[N_EXTENSIONS], 0
+        for at in range(n_found):
+            key = found[2 * at]
+            if count_of(key) == step.n_rows:
+                size = add_member(members, size, 2 * (key & ITEM_MASK) + (goal.mode == ALL))
             else:
-                parent_members, place = frames[frame[f.MEMBERS_AT] :], 0
-                for member in range(size):
-                    is_after = parent_members[member] > 2 * item
-                    members[member + is_after] = parent_members[member]
-                    place += not is_after
-                members[place] = 2 * item
-                size += 1
-                kept = 0
-                for entry in range(n_found):
-                    key = found[2 * entry]
-                    if f.count_of(key) == count:
-                        size = f.add_member(members, size, 2 * (key & f.ITEM_MASK) + (mode == ALL))
-                    else:
-                        found[2 * kept], found[2 * kept + 1] = key, found[2 * entry + 1]
-                        kept += 1
-                n_branches -= n_found - kept
-                n_found = kept
-                if looks_back:
-                    required = size
-            if required > max_length or size + n_branches < min_length:
-                continue
+                found[2 * n_kept], found[2 * n_kept + 1] = key, found[2 * at + 1]
+                n_kept += 1
+        child[N_BRANCHES] -= n_found - n_kept
+        child[N_EXTENSIONS], child[SIZE] = n_kept, size
+        if goal.is_condensed:
+            child[N_REQUIRED] = size
+    is_too_long = child[N_REQUIRED] > goal.bounds.max_length
+    return PRUNED if is_too_long or size + child[N_BRANCHES] < goal.bounds.min_length else DONE
 
-            # The rows of its branches, as a table or as bitsets.
-            child[f.NEXT], child[f.TABLE_AT] = 0, f.ON_BITSETS
-            child[f.TABLES_END] = frame[f.TABLES_END]
-            if n_branches > 1 and (on_rows or mode != TREE):
-                f.sort_entries(found, n_branches, order)
-            if on_rows and n_branches > (not looks_back):
-                starts, weights, item_starts, cells = sections(table)
-                rows = cells[signed(item_starts[branch]) : signed(item_starts[branch + 1])]
-                n_cells = n_cells_at_most = 0
-                for entry in range(n_found):
-                    renamed[found[2 * entry + 1]] = entry
-                    touched[entry] = found[2 * entry + 1]
-                    n_cells += f.count_of(found[2 * entry])
-                    n_cells_at_most += min(f.count_of(found[2 * entry]), len(rows))
-                if prefers_rows(len(rows), n_found, n_cells / count, count / min_count):
-                    table_at = frame[f.TABLES_END]
-                    table_end = table_at + table_size(len(rows), n_found, n_cells_at_most)
-                    if table_end > len(tables):
-                        outcome = SHORT_OF_TABLES
-                        break
-                    smaller = tables[table_at:table_end]
-                    project_rows(starts, cells, weights, rows, ends, renamed, n_found, smaller)
-                    child[f.TABLE_AT] = table_at
-                    child[f.TABLES_END] = table_at + index_rows(smaller)
-                else:
-                    words = plan_words(weights, rows, count, cursors)
-                    if (n_found + 3) * words > len(bits):
-                        outcome = SHORT_OF_BITS
-                        break
-                    fill_bits(
-                        starts, cells, weights, rows, ends, renamed, n_found, cursors, words, bits
-                    )
-                    shifts, bits_end = bits[:words], (n_found + 1) * words
-                    for entry in range(n_found):
-                        found[2 * entry + 1] = (entry + 1) * words
-                for entry in range(n_found):
-                    renamed[touched[entry]] = DROPPED
 
-            # Its record.
-            if mode == TREE:
-                records[end], records[end + 1], records[end + 2] = size, item, count
-                end += 3
-                held += 1
-                spent += rule[PER_SET] + size * rule[PER_ITEM]
-            else:
-                length = size
-                if mode == MAXIMAL and n_found:
-                    count = 0
-                    if n_branches and child[f.TABLE_AT] == f.ON_BITSETS:
-                        child[f.NEXT], count = _longest_frequent_run(
-                            found, n_branches, n_found, min_count, shifts, bits, bits_end
-                        )
-                    if count:
-                        for member in range(size):
-                            members[size + member] = members[member]
-                        members = members[size:]
-                        for entry in range(child[f.NEXT]):
-                            member = 2 * (found[2 * entry] & f.ITEM_MASK)
-                            length = f.add_member(members, length, member)
-                optional = size - required
-                n_sets, n_items = family_size(
-                    length - optional, optional, min_length, max_length, rule[QUOTA]
-                )
-                if count and n_sets:
-                    record, spare = records[end + 2 :], min_length + rule[QUOTA]
-                    kept = 0
-                    for member in range(length):
-                        spare -= members[member] & 1
-                        record[kept] = members[member]
-                        kept += spare >= 0 or not members[member] & 1
-                    records[end], records[end + 1] = count, kept
-                    end += 2 + kept
-                    held += n_sets
-                    spent += 4 * (2 + kept) + max(
-                        4 * kept, n_sets * rule[PER_SET] + n_items * rule[PER_ITEM]
-                    )
-                    work += n_sets
+@inlined
+def _store_rows(step: Step, goal: KernelGoal, root: Root, workspace: Workspace) -> int:
+    """Orders the child's branches, and stores the rows for them unless it has bitsets already."""
+    n_branches, on_rows = step.child[N_BRANCHES], step.parent[TABLE_AT] != ON_BITSETS
+    if n_branches > 1 and (on_rows or goal.mode != TREE):
+        sort_extensions(step.child[HEADER:], n_branches, ITEM_MASK if goal.mode == TREE else -1)
+    # A lone branch has nothing to be extended by, unless other branches' items matter.
+    if on_rows and n_branches > (not goal.is_condensed):
+        return project_child(step, select_rows(step, root, workspace.tables), workspace)
+    return DONE
 
-            if child[f.NEXT] < n_branches and required < max_length:
-                child[f.PARENT], child[f.LAST], child[f.N_ENTRIES] = at, n_branches, n_found
-                child[f.MEMBERS_AT], child[f.SIZE], child[f.REQUIRED] = members_at, size, required
-                child[f.BITS_END], child[f.COUNT] = bits_end, count
-                at = child_at
-        if outcome != FINISHED:
-            atomic_add(shared, HELD, -reported)
-            atomic_add(shared, BYTES, -reported_bytes)
-            return outcome, task, start
-        spans[task, 0], spans[task, 1], spans[task, 2] = block, start, end
-        task = -1
+
+@inlined
+def _record_child(step: Step, goal: KernelGoal, bits: Ints, record: Codes) -> tuple[int, Usage]:
+    """Writes the child's record, if it has one. Returns its length and what it will use."""
+    child, count, size = step.child, step.n_rows, step.child[SIZE]
+    per_itemset, per_item = goal.footprint
+    if goal.mode == TREE:
+        record[0], record[1], record[2] = size, step.item, count
+        return 3, Usage(1, per_itemset + size * per_item)
+    members, n_optional = child[child[MEMBERS_AT] :], size - child[N_REQUIRED]
+    if goal.mode == MAXIMAL and child[N_EXTENSIONS]:
+        # The child is not maximal, but it may be together with its leading branches.
+        count = 0
+        if child[N_BRANCHES] and child[TABLE_AT] == ON_BITSETS:
+            child[NEXT], count = longest_frequent_run(child, step.min_count, bits)
+        if count == 0:
+            return 0, Usage(0, 0)
+        for at in range(size):
+            members[size + at] = members[at]
+        members = members[size:]
+        for at in range(child[NEXT]):
+            size = add_member(members, size, 2 * (child[HEADER + 2 * at] & ITEM_MASK))
+    n_itemsets, n_items = family_size(size - n_optional, n_optional, goal.bounds)
+    if n_itemsets == 0:
+        return 0, Usage(0, 0)
+    n_kept = write_record(count, members, size, goal.bounds, record)
+    # The records are copied once, and later lie beside the itemsets that they expand to.
+    n_bytes = 4 * (2 + n_kept) + max(4 * n_kept, n_itemsets * per_itemset + n_items * per_item)
+    return 2 + n_kept, Usage(n_itemsets, n_bytes)

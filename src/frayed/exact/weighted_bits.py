@@ -6,17 +6,20 @@ rows are heavy, each takes one bit per binary digit of its weight.
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Ints
 from frayed.core.compiler import helper, kernel, signed, unsigned
 from frayed.core.intrinsics import popcount
-from frayed.core.row_table import DROPPED, row_span
+from frayed.core.row_table import DROPPED, Selection, row_span
 
 N_DIGITS = 32
 
 
 @kernel
-def plan_words(weights: Array, rows: Array, total: int, cursors: Array) -> int:
-    """Sets `cursors[d]` to the first bit for digit `d`. Returns the number of words."""
+def plan_words(weights: Codes, rows: Codes, total: int, cursors: Ints) -> int:
+    """Sets `cursors[d]` to the first bit for digit `d`. Returns the number of words.
+
+    `cursors[N_DIGITS]` tells whether the rows are light enough for one bit per copy.
+    """
     cursors[N_DIGITS] = total <= 2 * len(rows) + 128
     if cursors[N_DIGITS]:
         cursors[0] = 0
@@ -39,25 +42,16 @@ def plan_words(weights: Array, rows: Array, total: int, cursors: Array) -> int:
 
 @kernel
 def fill_bits(
-    starts: Array,
-    entries: Array,
-    weights: Array,
-    rows: Array,
-    ends: Array,
-    renamed: Array,
-    n_items: int,
-    cursors: Array,
-    words: int,
-    bits: Array,
+    selection: Selection, renamed: Codes, n_items: int, cursors: Ints, words: int, bits: Ints
 ) -> None:
     """Writes the shifts, then a bitset per item, then a spare one that dropped items spoil."""
     for at in range((n_items + 2) * words):
         bits[at] = 0
     one_per_copy = cursors[N_DIGITS]
     spare = np.uint32(min(n_items, DROPPED))
-    for position in range(len(rows)):
-        items = entries[row_span(starts, entries, rows, ends, position)]
-        weight, digit = signed(weights[rows[position]]), 0
+    for position in range(len(selection.rows)):
+        items = selection.entries[row_span(selection, position)]
+        weight, digit = signed(selection.weights[selection.rows[position]]), 0
         while weight:
             if one_per_copy or weight & 1:
                 bit = cursors[digit]
@@ -74,7 +68,7 @@ def fill_bits(
 
 
 @helper
-def intersect(first: Array, second: Array, shifts: Array, both: Array) -> int:
+def intersect(first: Ints, second: Ints, shifts: Ints, both: Ints) -> int:
     """Stores the intersection of two bitsets and returns its weight."""
     if len(shifts) == 1:
         both[0] = first[0] & second[0]
@@ -88,7 +82,7 @@ def intersect(first: Array, second: Array, shifts: Array, both: Array) -> int:
 
 
 @helper
-def is_subset(first: Array, second: Array, words: int) -> bool:
+def is_subset(first: Ints, second: Ints, words: int) -> bool:
     word = 0
     while word < words and not first[word] & ~second[word]:
         word += 1

@@ -9,7 +9,7 @@ from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.search import Goal
-from frayed.exact.search_kernels import CLOSED
+from frayed.exact.search_state import CLOSED
 from frayed.letfp import fit_kernels as kernels
 from frayed.letfp.similarity import Similarity
 from frayed.overlaps.inverted_index import InvertedIndex

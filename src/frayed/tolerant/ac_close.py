@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints
 from frayed.core.errors import TooManyPatterns, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, share
@@ -20,7 +20,7 @@ from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
 from frayed.tolerant.lattice import Lattice, Tolerance, tree_goal
-from frayed.tolerant.results import error_rule, hint_for, tolerant_patterns
+from frayed.tolerant.results import error_tolerance, hint_for, tolerant_patterns
 
 
 @limits_threads
@@ -56,9 +56,16 @@ def ac_close(
     tx = non_empty(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     plan = CorePlan.of(
-        len(tx), scope, min_support, min_count, row_error, column_error, core_factor, kind,
+        len(tx),
+        scope,
+        min_support,
+        min_count,
+        row_error,
+        column_error,
+        core_factor,
+        kind,
         keep_exact,
-    )  # fmt: skip
+    )
     with Job("ac_close") as job:
         item_counts = count_items(job, tx.coded(), tx.n_items)
         try:
@@ -73,7 +80,7 @@ def ac_close(
 class CorePlan:
     """All of AC-Close but the mining of its cores, which a cluster can do too."""
 
-    rule: Tolerance
+    tolerance: Tolerance
     core_count: int
     scope: Scope
     parameters: dict[str, Any]
@@ -102,27 +109,27 @@ class CorePlan:
             kind=kind,
             keep_exact=keep_exact,
         )
-        rule = error_rule(count, row_error, column_error, keep_exact)
-        return CorePlan(rule, core_count, scope, parameters)
+        tolerance = error_tolerance(count, row_error, column_error, keep_exact)
+        return CorePlan(tolerance, core_count, scope, parameters)
 
     @property
     def goal(self) -> Goal:
         return tree_goal(self.core_count, self.scope.max_length, self.scope.limit)
 
-    def rank(self, item_counts: Array) -> Array:
+    def rank(self, item_counts: Ints) -> Ints:
         """The items that can be in a result, commonest first."""
-        least = max(self.core_count, self.rule.least_item_count)
+        least = max(self.core_count, self.tolerance.least_item_count)
         ranked = rank_items(self.scope.usable(item_counts), least)
         return ranked if np.isin(self.scope.required, ranked).all() else ranked[:0]
 
     def finish(self, job: Job, cores: Lattice, labels: pa.Array) -> Patterns:
         job.stage = "counting"
-        levels = cores.count_levels(job, self.rule)
+        level_counts = cores.count_levels(job, self.tolerance)
         return tolerant_patterns(
-            job, cores, levels, self.scope, labels, "ac_close", self.parameters
+            job, cores, level_counts, self.scope, labels, "ac_close", self.parameters
         )
 
-    def too_many(self, lengths: Array) -> TooManyPatterns:
-        cures = ["raise `core_factor`"] if self.core_count < self.rule.min_count else []
+    def too_many(self, lengths: Ints) -> TooManyPatterns:
+        cures = ["raise `core_factor`"] if self.core_count < self.tolerance.min_count else []
         cures.append('use frequent with `kind` "closed"')
-        return advice.too_many(self.scope, self.rule.min_count, lengths, *cures)
+        return advice.too_many(self.scope, self.tolerance.min_count, lengths, *cures)

@@ -15,7 +15,7 @@ from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, Transactions, non_empty
 from frayed.tolerant.complete_search import search_tolerant
 from frayed.tolerant.lattice import Tolerance
-from frayed.tolerant.results import error_rule, hint_for, tolerant_patterns
+from frayed.tolerant.results import error_tolerance, hint_for, tolerant_patterns
 
 
 @limits_threads
@@ -47,7 +47,7 @@ def afi(
     tx = non_empty(data)
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     count = minimum_count(len(tx), min_support, min_count)
-    rule = error_rule(count, row_error, column_error, keep_exact)
+    tolerance = error_tolerance(count, row_error, column_error, keep_exact)
     parameters = plain_parameters(
         min_support=min_support,
         min_count=count,
@@ -57,7 +57,7 @@ def afi(
         keep_exact=keep_exact,
     )
     cures = "lower `row_error` or `column_error`", "use ac_close"
-    return _mine("afi", tx, rule, scope, parameters, cures)
+    return _mine("afi", tx, tolerance, scope, parameters, cures)
 
 
 @limits_threads
@@ -96,7 +96,7 @@ def fault_tolerant(
     item_count = minimum_count(
         len(tx), min_item_support, min_item_count, ("min_item_support", "min_item_count")
     )
-    rule = Tolerance(count, max_missing=missing, min_item_count=item_count, keep_exact=False)
+    tolerance = Tolerance(count, max_missing=missing, min_item_count=item_count, keep_exact=False)
     parameters = plain_parameters(
         min_support=min_support,
         min_count=count,
@@ -107,13 +107,13 @@ def fault_tolerant(
     )
     scope = replace(scope, min_length=max(scope.min_length, missing + 1))
     cures = "raise `min_item_count`", "lower `max_missing`"
-    return _mine("fault_tolerant", tx, rule, scope, parameters, cures)
+    return _mine("fault_tolerant", tx, tolerance, scope, parameters, cures)
 
 
 def _mine(
     miner: str,
     tx: Transactions,
-    rule: Tolerance,
+    tolerance: Tolerance,
     scope: Scope,
     parameters: dict[str, Any],
     cures: tuple[str, ...],
@@ -122,13 +122,13 @@ def _mine(
     with Job(miner) as job:
         item_counts = scope.usable(count_items(job, tx.coded(), tx.n_items))
         try:
-            lattice, levels = search_tolerant(
-                job, tx.coded(), item_counts, rule, scope.max_length, scope.limit
+            lattice, level_counts = search_tolerant(
+                job, tx.coded(), item_counts, tolerance, scope.max_length, scope.limit
             )
         except LimitPassed:
-            raise advice.too_many(scope, rule.min_count, tx.lengths, *cures) from None
-        found = tolerant_patterns(job, lattice, levels, scope, tx.labels, miner, parameters)
+            raise advice.too_many(scope, tolerance.min_count, tx.lengths, *cures) from None
+        found = tolerant_patterns(job, lattice, level_counts, scope, tx.labels, miner, parameters)
         if len(found):
             return replace(found, bins=tx.bins)
-        also = ", and a `min_item_count` no higher" * (rule.min_item_count > 0)
+        also = ", and a `min_item_count` no higher" * (tolerance.min_item_count > 0)
         return replace(found, hint=hint_for(job, tx, scope) + also)

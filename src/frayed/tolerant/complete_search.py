@@ -1,9 +1,9 @@
-"""The complete search for itemsets under any row rule and column rule.
+"""The complete search for itemsets under any row constraint and column constraint.
 
 It keeps the subsets that a qualifying itemset can have. Take an itemset's `min_count` best rows,
 and call the items that they lack, summed, its shortfall. A subset of `j` items of a qualifying
-itemset of `k` falls short by no more than either rule lets it: a share `column_error` of its own
-`j` columns, and `allowed(k)` a row.
+itemset of `k` falls short by no more than either constraint lets it: a share `column_error` of
+its own `j` columns, and `allowed(k)` a row.
 """
 
 import math
@@ -11,83 +11,97 @@ from fractions import Fraction
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Ints, Mask
 from frayed.core.limits import Limit
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.exact.search import rank_items
-from frayed.tolerant.lattice import Lattice, LevelCounts, Tolerance
+from frayed.tolerant.lattice import Lattice, Tolerance
+from frayed.tolerant.lattice_kernels import LevelCounts
 from frayed.tolerant.levelwise import Family, LevelSearch
 
 
 def search_tolerant(
-    job: Job, rows: Rows, item_counts: Array, rule: Tolerance, max_length: int, limit: Limit
+    job: Job, rows: Rows, item_counts: Ints, tolerance: Tolerance, max_length: int, limit: Limit
 ) -> tuple[Lattice, list[LevelCounts]]:
     """A lattice that holds every qualifying itemset, and its counts by size."""
-    ranked = rank_items(item_counts, rule.least_item_count)
-    longest = min(max_length, _longest_possible(rows, rule, len(ranked)))
+    ranked = rank_items(item_counts, tolerance.least_item_count)
+    longest = min(max_length, _longest_possible(rows, tolerance, len(ranked)))
 
     def search(length: int) -> tuple[Lattice, list[LevelCounts]]:
         growing = LevelSearch(job, rows, item_counts, ranked, limit)
-        levels = []
-        for size, level in enumerate(growing.levels(_family(rule, length, length == longest)), 1):
-            levels.append(level)
-            if not _can_grow(rule, size, level):
+        level_counts = []
+        family = _family(tolerance, length, length == longest)
+        for size, counted in enumerate(growing.grow(family), 1):
+            level_counts.append(counted)
+            if not _can_grow(tolerance, size, counted):
                 break
-        return growing.lattice, levels
+        return growing.lattice, level_counts
 
-    if rule.column_error <= rule.row_error or rule.row_error == 0:
+    if tolerance.column_error <= tolerance.row_error or tolerance.row_error == 0:
         return search(longest)
-    # Here only the row rule prunes, and the less the longer an itemset may be. So try lengths.
+    # Only the row constraint prunes here, the less the longer an itemset may be. So try lengths.
     length = 1
     while True:
-        lattice, levels = search(length := min(length, longest))
-        if length == longest or len(levels) < length or not _can_grow(rule, length, levels[-1]):
-            return lattice, levels
-        del lattice, levels  # or two searches would be held at once
+        lattice, level_counts = search(length := min(length, longest))
+        is_last = length == longest or len(level_counts) < length
+        if is_last or not _can_grow(tolerance, length, level_counts[-1]):
+            return lattice, level_counts
+        del lattice, level_counts  # or two searches would be in memory at once
         length += 1
 
 
-def _longest_possible(rows: Rows, rule: Tolerance, n_items: int) -> int:
-    if rule.min_count > rows.n_rows:
+def _longest_possible(rows: Rows, tolerance: Tolerance, n_items: int) -> int:
+    if tolerance.min_count > rows.n_rows:
         return 0
-    held = np.partition(rows.lengths, -rule.min_count)[-rule.min_count]
-    if rule.row_error == 1:
+    row_length = np.partition(rows.lengths, -tolerance.min_count)[-tolerance.min_count]
+    if tolerance.row_error == 1:
         return n_items
-    return min(n_items, math.floor((int(held) + rule.max_missing) / (1 - rule.row_error)))
+    return min(
+        n_items, math.floor((int(row_length) + tolerance.max_missing) / (1 - tolerance.row_error))
+    )
 
 
-def _shortfalls(rule: Tolerance, level: LevelCounts) -> Array:
+def _shortfalls(tolerance: Tolerance, counted: LevelCounts) -> Ints:
     """At most the true values, as `within` may stop short of the rows that lack most."""
-    return sum(np.maximum(rule.min_count - column, 0) for column in level.within.T)  # type: ignore[return-value]
+    shortfalls = np.zeros(len(counted.within), np.int64)
+    for column in counted.within.T:
+        shortfalls += np.maximum(tolerance.min_count - column, 0)
+    return shortfalls
 
 
-def _can_grow(rule: Tolerance, size: int, level: LevelCounts) -> bool:
+def _can_grow(tolerance: Tolerance, size: int, counted: LevelCounts) -> bool:
     """Drop a qualifying itemset's worst items one by one: its share of misses never rises."""
-    most = math.floor(rule.min_count * (rule.max_missing + size * rule.row_error))
-    return bool(np.any(_shortfalls(rule, level) <= most))
+    most = math.floor(tolerance.min_count * (tolerance.max_missing + size * tolerance.row_error))
+    return bool(np.any(_shortfalls(tolerance, counted) <= most))
 
 
-def _family(rule: Tolerance, longest: int, is_last: bool) -> Family:
+def _family(tolerance: Tolerance, longest: int, is_last: bool) -> Family:
     # A trial must also keep what only leads on to longer itemsets.
-    most_missed = rule.allowed(longest) if is_last else longest
+    most_missed = tolerance.allowed(longest) if is_last else longest
 
     def misses_a_row(size: int) -> Fraction:
-        return min(size * rule.column_error, rule.max_missing + longest * rule.row_error)
+        return min(
+            size * tolerance.column_error, tolerance.max_missing + longest * tolerance.row_error
+        )
 
     def width(size: int) -> int:
-        wanted = max(rule.allowed(size), math.floor(misses_a_row(size)) + (rule.row_error > 0))
+        wanted = max(
+            tolerance.allowed(size), math.floor(misses_a_row(size)) + (tolerance.row_error > 0)
+        )
         return 1 + min(size, wanted)
 
-    def keeps(size: int, level: LevelCounts) -> Array:
-        if rule.row_error == 0 and rule.column_error == 1:
-            return level.counts > 0  # with a fixed number of misses, subsets qualify too
-        is_kept = _shortfalls(rule, level) <= math.floor(rule.min_count * misses_a_row(size))
+    def keeps(size: int, counted: LevelCounts) -> Mask:
+        if tolerance.row_error == 0 and tolerance.column_error == 1:
+            return counted.counts > 0  # with a fixed number of misses, subsets qualify too
+        is_kept = _shortfalls(tolerance, counted) <= math.floor(
+            tolerance.min_count * misses_a_row(size)
+        )
         if most_missed < width(size):
-            is_kept &= level.within[:, most_missed] >= rule.min_count
+            is_kept &= counted.within[:, most_missed] >= tolerance.min_count
         return is_kept
 
-    least_pair_count = math.ceil(rule.min_count * (1 - misses_a_row(2)))
+    least_pair_count = math.ceil(tolerance.min_count * (1 - misses_a_row(2)))
     if most_missed == 0:
-        least_pair_count = rule.min_count
-    return Family(rule, width, keeps, least_pair_count, longest)
+        least_pair_count = tolerance.min_count
+    return Family(tolerance, width, keeps, least_pair_count, longest)

@@ -5,18 +5,38 @@ are neighbours, in rising item order, and their items are below its own. `links[
 node for `x` without its `i`-th item, counted from the root.
 """
 
-from frayed.core.arrays import Array
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frayed.core.arrays import Codes, Ints
 from frayed.core.compiler import kernel, signed
 from frayed.core.row_table import first_not_below
 
 ABSENT = 0xFFFFFFFF
-# Places in `rule`.
-MIN_COUNT, MISSING_ABOVE, MISSING_BELOW, MIN_ITEM_COUNT, KEEP_EXACT = range(5)
+
+
+class Thresholds(NamedTuple):
+    """A `Tolerance` for itemsets of one size, in integers."""
+
+    min_count: int
+    allowed: int  # how many items a row may lack
+    error_numerator: int  # of the column error
+    error_denominator: int
+    min_item_count: int
+    keep_exact: bool
+
+
+class LevelCounts(NamedTuple):
+    within: Ints  # [node, d]: the rows that lack at most d items
+    counts: Ints  # zero where the itemset does not qualify
+    misses: NDArray[np.uint8]
 
 
 @kernel
 def arrange_levels(
-    records: Array, cursors: Array, parents: Array, items: Array, counts: Array, children: Array
+    records: Codes, cursors: Ints, parents: Codes, items: Codes, counts: Ints, children: Codes
 ) -> None:
     """Turns preorder (length, item, count) records into levels that start at `cursors`."""
     for at in range(0, len(records), 3):
@@ -30,13 +50,13 @@ def arrange_levels(
 
 @kernel
 def link_level(
-    parents: Array,
-    new_items: Array,
-    items: Array,
-    children: Array,
+    parents: Codes,
+    new_items: Codes,
+    items: Codes,
+    children: Codes,
     parent_level_at: int,
-    parent_links: Array,
-    links: Array,
+    parent_links: Codes,
+    links: Codes,
 ) -> None:
     """Links each of some neighbouring nodes to its subsets, or marks those as absent.
 
@@ -67,27 +87,26 @@ def link_level(
 
 @kernel
 def count_tolerantly(
-    exact: Array,
-    links: Array,
+    exact: Ints,
+    links: Codes,
     subset_level_at: int,
-    subset_within: Array,
-    allowed: int,
-    rule: Array,
-    lacking: Array,
-    within: Array,
-    counts: Array,
-    misses: Array,
+    subset_within: Ints,
+    thresholds: Thresholds,
+    lacking: Ints,
+    found: LevelCounts,
 ) -> None:
     """Derives `within[x, d]`, the rows that lack at most `d` items, from the subsets' values.
 
-    A node's count is that of the largest `d <= allowed` that passes the column rule, and zero
-    if none does or the count is too low. `misses` gets that `d`.
+    A node's count is that of the largest `d <= allowed` that passes the column constraint, and
+    zero if none does or the count is too low. `misses` gets that `d`.
     """
+    min_count, allowed, error_numerator, error_denominator, min_item_count, keep_exact = thresholds
+    within, counts, misses = found
     size = links.shape[1]
     for node in range(len(exact)):
         rows = signed(exact[node])
         within[node, 0] = rows
-        passes = rows >= rule[MIN_ITEM_COUNT] and (rule[KEEP_EXACT] or allowed == 0)
+        passes = rows >= min_item_count and (keep_exact or allowed == 0)
         count, most_missed = rows * passes, 0
         for place in range(size):
             lacking[place] = 0
@@ -102,18 +121,18 @@ def count_tolerantly(
             rows += signed(added / missed)  # exact, and quicker than integer division
             within[node, missed] = rows
             if (
-                (missed == allowed or (missed < allowed and rule[KEEP_EXACT]))
-                and worst * rule[MISSING_BELOW] <= rows * rule[MISSING_ABOVE]
-                and rows - worst >= rule[MIN_ITEM_COUNT]
+                (missed == allowed or (missed < allowed and keep_exact))
+                and worst * error_denominator <= rows * error_numerator
+                and rows - worst >= min_item_count
             ):
                 count, most_missed = rows, missed
-        counts[node] = count if count >= rule[MIN_COUNT] else 0
+        counts[node] = count if count >= min_count else 0
         misses[node] = most_missed
 
 
 @kernel
 def pass_best_down(
-    counts: Array, best: Array, links: Array, subset_level_at: int, subset_best: Array
+    counts: Ints, best: Ints, links: Codes, subset_level_at: int, subset_best: Ints
 ) -> None:
     """Gives each subset the highest count among its proper supersets."""
     for node in range(len(counts)):
@@ -125,12 +144,12 @@ def pass_best_down(
 
 
 @kernel
-def spell_nodes(
-    nodes: Array, parents: Array, items: Array, codes: Array, offsets: Array, spelled: Array
+def decode_nodes(
+    nodes: Ints, parents: Codes, items: Codes, codes: Codes, offsets: Ints, decoded: Codes
 ) -> None:
     """Writes each node's item codes, in rising order, at its offset."""
     for index in range(len(nodes)):
-        target = spelled[offsets[index] : offsets[index + 1]]
+        target = decoded[offsets[index] : offsets[index + 1]]
         node = signed(nodes[index])
         for size in range(len(target)):
             code, at = codes[items[node]], size

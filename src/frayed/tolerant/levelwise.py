@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Codes, Ints, Mask
 from frayed.core.limits import Footprint, Limit
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, offsets_of, spread
 from frayed.overlaps.bitset_scan import count_extensions
-from frayed.tolerant.lattice import Lattice, LevelCounts, Tolerance, tree_goal
-from frayed.tolerant.lattice_kernels import ABSENT
+from frayed.tolerant.lattice import Lattice, Tolerance, tree_goal
+from frayed.tolerant.lattice_kernels import ABSENT, LevelCounts
 
 _JOINS_AT_ONCE = 1 << 20
 _PAIR = Footprint(200, 0)  # the pairs are counted all at once
@@ -21,28 +21,26 @@ _LATER = 48  # bytes for each itemset kept, to choose and list the results
 class Family(NamedTuple):
     """Which itemsets to keep. A kept one must have all its subsets kept."""
 
-    rule: Tolerance
+    tolerance: Tolerance
     width: Callable[[int], int]  # of `within` by size; it may grow by one a size
-    keeps: Callable[[int, LevelCounts], Array]
+    keeps: Callable[[int, LevelCounts], Mask]
     least_pair_count: int
     max_length: int
 
 
 class _Candidates(NamedTuple):
-    parents: Array
-    items: Array
-    exact: Array
-    links: Array
+    parents: Codes
+    items: Codes
+    exact: Ints
+    links: Codes
 
 
 class LevelSearch:
-    def __init__(
-        self, job: Job, rows: Rows, item_counts: Array, ranked: Array, limit: Limit
-    ) -> None:
+    def __init__(self, job: Job, rows: Rows, item_counts: Ints, ranked: Ints, limit: Limit) -> None:
         self.job, self.rows, self.item_counts = job, rows, item_counts
         self.lattice, self._room = Lattice(rows.n_rows, ranked), limit
 
-    def levels(self, family: Family) -> Iterator[LevelCounts]:
+    def grow(self, family: Family) -> Iterator[LevelCounts]:
         """Adds sizes 1, 2, ... to `self.lattice`, and yields their counts."""
         lattice = self.lattice
         below = lattice.exact.reshape(1, 1)
@@ -50,7 +48,7 @@ class LevelSearch:
             self.job.stage, parts = f"{size} items", []
             for found in self._candidates(size, family):
                 counts = lattice.count_level(
-                    self.job, found.exact, found.links, below, family.rule, family.width(size)
+                    self.job, found.exact, found.links, below, family.tolerance, family.width(size)
                 )
                 kept = np.flatnonzero(family.keeps(size, counts) | (size == 1))
                 parts.append([column[kept] for column in (*found, *counts)])
@@ -61,9 +59,9 @@ class LevelSearch:
                 return
             columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
             lattice.append(*columns[:4])
-            level = LevelCounts(*columns[4:])
-            below = level.within
-            yield level
+            counted = LevelCounts(*columns[4:])
+            below = counted.within
+            yield counted
 
     def _candidates(self, size: int, family: Family) -> Iterator[_Candidates]:
         lattice, job = self.lattice, self.job
@@ -101,14 +99,12 @@ class LevelSearch:
             parents = np.repeat(nodes[start:end].astype(np.uint32), n_joins)
             items = lattice.items[spread(eldest[start:end], n_joins)]
             links = lattice.link(job, parents, items)
-            is_whole = np.ones(len(links), bool)
+            has_subsets = np.ones(len(links), bool)
             for column in links.T[:-2]:
-                is_whole &= column != ABSENT
-            parents, items, links = (a.compress(is_whole, 0) for a in (parents, items, links))
+                has_subsets &= column != ABSENT
+            parents, items, links = (a.compress(has_subsets, 0) for a in (parents, items, links))
             n_children = np.bincount(parents - nodes[start])
-            exact = count_extensions(
-                job, self.rows, lattice.itemsets_of(job, nodes[start] + np.flatnonzero(n_children)),
-                Rows.from_lengths(n_children[n_children > 0], lattice.codes[items]),
-                len(self.item_counts),
-            )  # fmt: skip
+            stems = lattice.itemsets_of(job, nodes[start] + np.flatnonzero(n_children))
+            extensions = Rows.from_lengths(n_children[n_children > 0], lattice.codes[items])
+            exact = count_extensions(job, self.rows, stems, extensions, len(self.item_counts))
             yield _Candidates(parents, items, exact, links)

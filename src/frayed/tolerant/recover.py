@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Ints, Mask
 from frayed.core.errors import InputError, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, share
@@ -18,7 +18,8 @@ from frayed.exact.search import rank_items
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
-from frayed.tolerant.lattice import LevelCounts, Tolerance
+from frayed.tolerant.lattice import Tolerance
+from frayed.tolerant.lattice_kernels import LevelCounts
 from frayed.tolerant.levelwise import Family, LevelSearch
 from frayed.tolerant.results import hint_for
 
@@ -67,8 +68,8 @@ def recover(
         search = LevelSearch(job, tx.coded(), item_counts, ranked, scope.limit)
         parts = [np.zeros((2, 1))]
         try:
-            for size, level in enumerate(search.levels(family), 1):
-                parts.append(noise.estimate(size, level.within) * (size >= scope.min_length))
+            for size, counted in enumerate(search.grow(family), 1):
+                parts.append(noise.estimate(size, counted.within) * (size >= scope.min_length))
         except LimitPassed:
             raise advice.too_many(scope, count, tx.lengths) from None
         lattice, (estimates, errors) = search.lattice, np.concatenate(parts, axis=1)
@@ -116,7 +117,7 @@ class _Noise:
             )
         return _Noise(float(drop), float(add))
 
-    def estimate(self, size: int, within: Array) -> Array:
+    def estimate(self, size: int, within: Ints) -> Floats:
         """The clean counts and their standard errors, as two lines."""
         missed = np.arange(within.shape[1])
         weights = (1 - self.add) ** (size - missed) * (-self.add) ** missed
@@ -131,7 +132,7 @@ class _Noise:
         kept = (1 - self.drop) ** size
         return max(1, math.floor(count * kept - MARGIN * math.sqrt(count * kept * (1 - kept))))
 
-    def may_reach(self, count: int, size: int, within: Array) -> Array:
+    def may_reach(self, count: int, size: int, within: Ints) -> Mask:
         is_seen = within[:, 0] >= self.least_seen(count, size)
         if self.add == 0:
             return is_seen
@@ -142,7 +143,7 @@ class _Noise:
         def width(size: int) -> int:
             return size + 1 if self.add else 1
 
-        def keeps(size: int, level: LevelCounts) -> Array:
-            return self.may_reach(count, size, level.within)
+        def keeps(size: int, counted: LevelCounts) -> Mask:
+            return self.may_reach(count, size, counted.within)
 
         return Family(Tolerance(count), width, keeps, self.least_seen(count, 2), max_length)

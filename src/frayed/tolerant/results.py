@@ -13,10 +13,13 @@ from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.scope import Scope
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
-from frayed.tolerant.lattice import Lattice, LevelCounts, Tolerance
+from frayed.tolerant.lattice import Lattice, Tolerance
+from frayed.tolerant.lattice_kernels import LevelCounts
 
 
-def error_rule(count: int, row_error: float, column_error: float, keep_exact: bool) -> Tolerance:
+def error_tolerance(
+    count: int, row_error: float, column_error: float, keep_exact: bool
+) -> Tolerance:
     return Tolerance(
         count,
         row_error=share("row_error", row_error),
@@ -28,18 +31,19 @@ def error_rule(count: int, row_error: float, column_error: float, keep_exact: bo
 def tolerant_patterns(
     job: Job,
     lattice: Lattice,
-    levels: Iterable[LevelCounts],
+    level_counts: Iterable[LevelCounts],
     scope: Scope,
     labels: pa.Array,
     miner: str,
     parameters: dict[str, Any],
 ) -> Patterns:
-    """`levels` are the lattice's tolerant counts, from size 1 up."""
+    """`level_counts` are the lattice's tolerant counts, from size 1 up."""
     counts = np.zeros(len(lattice.exact), np.int64)
     misses = np.zeros(len(counts), np.uint8)
-    for size, level in enumerate(levels, 1):
+    for size, counted in enumerate(level_counts, 1):
         if size >= scope.min_length:
-            counts[lattice.level(size)], misses[lattice.level(size)] = level.counts, level.misses
+            level = lattice.level(size)
+            counts[level], misses[level] = counted.counts, counted.misses
     if len(scope.required):
         counts *= lattice.holding(scope.required)
     nodes = lattice.condense(job, counts, parameters["kind"])
