@@ -93,8 +93,8 @@ def search_branches(
                 work += effort
             if outcome == DONE:
                 outcome = _add_members(step, goal)
-            if outcome == DONE:
-                outcome = _store_rows(step, goal, root, workspace)
+            if outcome == DONE and _order_branches(step, goal):
+                outcome = project_child(step, select_rows(step, root, workspace.tables), workspace)
             if outcome == PRUNED:
                 continue
             if outcome != DONE:
@@ -204,15 +204,13 @@ def _add_members(step: Step, goal: KernelGoal) -> int:
 
 
 @inlined
-def _store_rows(step: Step, goal: KernelGoal, root: Root, workspace: Workspace) -> int:
-    """Orders the child's branches, and stores the rows for them unless it has bitsets already."""
+def _order_branches(step: Step, goal: KernelGoal) -> bool:
+    """Sorts the child's branches. Returns whether it needs rows of its own for them."""
     n_branches, on_rows = step.child[N_BRANCHES], step.parent[TABLE_AT] != ON_BITSETS
     if n_branches > 1 and (on_rows or goal.mode != TREE):
         sort_extensions(step.child[HEADER:], n_branches, ITEM_MASK if goal.mode == TREE else -1)
     # A lone branch has nothing to be extended by, unless other branches' items matter.
-    if on_rows and n_branches > (not goal.is_condensed):
-        return project_child(step, select_rows(step, root, workspace.tables), workspace)
-    return DONE
+    return on_rows and n_branches > (not goal.is_condensed)
 
 
 @inlined
