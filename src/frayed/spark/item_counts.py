@@ -12,7 +12,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.types import FractionalType
 
 from frayed.core import labels
-from frayed.core.arrays import Ints
+from frayed.core.arrays import Integers, Ints
 from frayed.core.errors import InputError
 from frayed.core.labels import named_labels, plain_array
 from frayed.core.rows import MAX_ENTRIES
@@ -48,7 +48,7 @@ class ItemCounts:
         _, known = labels.encode(plain_array(table["item"]))
         return known, _counts_of(known, table)
 
-    def holding(self, known: pa.Array, required: Ints) -> tuple["ItemCounts", Ints]:
+    def holding(self, known: pa.Array, required: Integers) -> tuple["ItemCounts", Ints]:
         """Only the rows that hold the required items, and the counts of the known ones there."""
         baskets = self.baskets
         for label in known.take(required).to_pylist():

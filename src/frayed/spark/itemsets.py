@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, LongType, StructType
 
-from frayed.core.arrays import Ints
+from frayed.core.arrays import Codes, Ints
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.parallel import Job, limits_threads
 from frayed.exact.bounded_search import ExactSearch
@@ -143,7 +143,7 @@ def ac_close(
 
 def _core_records(
     counted: ItemCounts, labels: pa.Array, counts: Ints, ranked: Ints, plan: CorePlan
-) -> Ints:
+) -> Codes:
     n_shards = Sharding.n_shards_for(counted.baskets, counts[ranked])
     sharding = Sharding(labels, counts, counted.n_rows, ranked, False, n_shards)
     goal = plan.goal
