@@ -119,11 +119,11 @@ def test_only_plain_writable_files_are_replaced(refusal, cause):
 
 
 INTERRUPTED = """
-import os, sys, time, frayed
+import os, sys, time, frayed.storage.export
 def write(self, file, form):
     os.kill(os.getpid(), int(sys.argv[1]))
     time.sleep(30)
-frayed.Transactions.write = write
+frayed.storage.export.write = write
 frayed.Transactions.from_baskets([["x"]]).export("a.csv")
 """
 
