@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 
+import polars as pl
+
 import frayed
 
 ROOT = Path(__file__).parent.parent
@@ -28,6 +30,10 @@ def path_of(name):
 @functools.cache
 def public(name):
     return frayed.read(path_of(name))
+
+
+def labels_of(name):
+    return pl.read_csv(DATA / f"{name}.rows.csv.gz")["label"].fill_null("")
 
 
 def timed(call, repeats=5, budget=3.0):

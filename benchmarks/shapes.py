@@ -39,7 +39,7 @@ def jobs(tx, folder):
     low = {"min_support": 0.03}
     found, summary, rules = (
         frayed.ac_close(tx, **low),
-        frayed.summarize(tx, n_patterns=10),
+        frayed.profiles(tx, n_patterns=10),
         frayed.rules(tx, **low),
     )
     tx.export(folder / "data.parquet")
@@ -53,7 +53,7 @@ def jobs(tx, folder):
         "read": lambda: frayed.read(folder / "data.parquet"),
         "inspect": lambda: frayed.inspect(tx),
         "summarize": lambda: frayed.summarize(tx),
-        "summarize, 10": lambda: frayed.summarize(tx, n_patterns=10),
+        "profiles, 10": lambda: frayed.profiles(tx, n_patterns=10),
         "let_fp": lambda: frayed.let_fp(tx),
         "frequent": lambda: frayed.frequent(tx, **low),
         "frequent, top 1,000": lambda: frayed.frequent(tx, top_k=1000),

@@ -2,7 +2,6 @@ import random
 
 import polars as pl
 import pytest
-from oracles import cover
 from support import SHOP, baskets, sparse_rows
 
 import frayed
@@ -24,29 +23,38 @@ def test_a_pattern_gets_as_many_rows_as_its_count(miner):
     assert set(matches["row_id"]) == set(range(len(rows)))
     sizes = dict(matches.drop_nulls("pattern").group_by("pattern").len().rows())
     assert [sizes.get(place, 0) for place in range(len(found))] == [p.count for p in patterns] != []
-    for row_id, place, score, missing, extra in matches.rows():
+    for row_id, place, score, missing, extra, *_ in matches.rows():
         items = set() if place is None else set(patterns[place].items)
         assert (set(missing), set(extra)) == (items - rows[row_id], rows[row_id] - items)
         if items and miner != "let_fp":
             assert score == pytest.approx(1 - len(missing) / len(items))
 
 
-@pytest.mark.oracle
-@pytest.mark.parametrize("options", [{}, {"overlap": False}, {"n_patterns": 12, "overlap": True}])
-def test_summaries_follow_the_stated_rule_on_old_and_new_rows(options):
+@pytest.mark.parametrize("overlap", [True, False])
+def test_summaries_follow_the_stated_rule_on_old_and_new_rows(overlap):
     tx, _ = frayed.synthetic.planted("unions", n_rows=3000, n_items=80, n_patterns=8)
-    found = frayed.summarize(tx[:2000], **options)
-    rules = [(set(p.items), p.min_present, p.priority) for p in found]
-    rows = [set(row) for row in tx]
-    own = [cover.patterns_of(row, rules, found.parameters["overlap"]) for row in rows]
-    expected = [(row, place) for row, places in enumerate(own) for place in places or [None]]
-    assert frayed.match(found, tx).select("row_id", "pattern").rows() == expected
+    found, rows = frayed.summarize(tx[:2000], overlap=overlap), [set(row) for row in tx]
+    matches = frayed.match(found, tx).drop_nulls("pattern")
+    assert matches.filter(pl.col("score") < 1)["probability"].min() > 0.5
+    assert matches["row_id"].is_unique().all() != overlap
     for place, p in enumerate(found):
-        members = [row for row, places in zip(rows[:2000], own, strict=False) if place in places]
+        own = matches.filter(pattern=place)["row_id"].to_list()
+        whole = [number for number, row in enumerate(rows) if set(p.items) <= row]
+        assert set(whole) <= set(own) or not overlap
+        members = [rows[number] for number in own if number < 2000]
         shares = [sum(item in row for row in members) / len(members) for item in p.items]
+        assert (p.count, p.exact_count) == (len(members), sum(number < 2000 for number in whole))
         assert p.presence == pytest.approx(shares)
         assert p.miss_rate == pytest.approx(1 - sum(shares) / len(shares))
-        assert p.exact_count == sum(set(p.items) <= row for row in rows[:2000])
+        assert p.min_present == min(len(row.intersection(p.items)) for row in members)
+        assert frayed.match(found[[place]], tx).drop_nulls("pattern")["row_id"].to_list() == own
+
+
+def test_a_rows_first_line_is_its_main_pattern():
+    found = frayed.summarize(frayed.read(SHOP))
+    for main, other in [(0, 1), (1, 0)]:
+        row = found[main].items + found[other].items[:-2]
+        assert frayed.match(found, [row])["pattern"].to_list() == [main, other]
 
 
 def test_which_baskets():

@@ -24,7 +24,7 @@ def candidates(source, basket):
     [
         lambda rows: frayed.rules(rows, min_count=2, min_confidence=0.2, max_consequent=2),
         lambda rows: frayed.ac_close(rows, min_count=2),
-        lambda rows: frayed.summarize(rows, n_patterns=3),
+        lambda rows: frayed.profiles(rows, n_patterns=3),
     ],
 )
 def test_equals_brute_force(mine):

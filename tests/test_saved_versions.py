@@ -1,8 +1,10 @@
 """What a release saved opens whole. `saved/N` holds files of format N, and what they gave then."""
 
 import json
+import random
 
 import pytest
+from oracles import cover
 from support import ROOT
 
 import frayed
@@ -31,3 +33,14 @@ def test_version_1_opens_whole_and_can_be_saved_again(name, tmp_path):
     check(result := frayed.load(FOLDER / f"{name}.parquet"), name)
     result.save(tmp_path / "again.parquet")
     check(frayed.load(tmp_path / "again.parquet"), name)
+
+
+@pytest.mark.oracle
+@pytest.mark.parametrize("name", [name for name in NAMES if name.startswith("summarize")])
+def test_version_1_summaries_match_new_rows_by_their_min_present(name):
+    found, rng = frayed.load(FOLDER / f"{name}.parquet"), random.Random(0)
+    rows = [set(rng.sample(found.labels.to_pylist(), rng.randint(0, 9))) for _ in range(300)]
+    rules = [(set(p.items), p.min_present, p.priority) for p in found]
+    own = [cover.patterns_of(row, rules, found.parameters["overlap"]) for row in rows]
+    expected = [(row, place) for row, places in enumerate(own) for place in places or [None]]
+    assert frayed.match(found, rows).select("row_id", "pattern").rows() == expected

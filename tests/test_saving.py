@@ -18,7 +18,8 @@ MINERS = {
     "afi": {"min_count": 2},
     "recover": {"min_count": 2, "drop_rate": 0.1},
     "let_fp": {},
-    "summarize": {"n_patterns": 2},
+    "profiles": {"n_patterns": 2},
+    "summarize": {},
 }
 
 

@@ -37,7 +37,7 @@ def test_columns_are_the_patterns():
 
 
 def test_shares():
-    features = PatternFeatures(n_patterns=1, values="share").fit([["a", "b"]] * 5)
+    features = PatternFeatures("profiles", n_patterns=1, values="share").fit([["a", "b"]] * 5)
     assert features.transform([["a", "z"], ["b", "a"]]).toarray().tolist() == [[0.5], [1]]
 
 

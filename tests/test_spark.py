@@ -85,17 +85,16 @@ def test_long_data_and_top_k(spark):
     assert found["support"].to_pylist() == expected["support"].to_list()
 
 
-@pytest.mark.parametrize("shape", ["hard", "unions"])
-def test_summarize_finds_in_all_rows_what_a_sample_misses(spark, monkeypatch, shape):
+def test_summarize_judges_on_all_rows_what_samples_propose(spark, monkeypatch):
     from frayed.spark import summary
+    from frayed.summary import source
 
-    monkeypatch.setattr(summary, "SAMPLE_ENTRIES", 20_000)
-    monkeypatch.setattr(summary, "_COLLECTORS", 2)
-    tx, truth = planted(shape, n_rows=40_000, shares=[5] * 19 + [0.1], noise_share=0.01, seed=5)
+    monkeypatch.setattr(source, "SAMPLE_ENTRIES", 60_000)
+    monkeypatch.setattr(summary, "_COLLECTORS", 1)
+    tx, truth = planted("hard", n_rows=20_000, seed=5)
     found = frayed.spark.summarize(spark.createDataFrame(tx.to_arrow()).repartition(3))
-    score = frayed.compare(found, truth)
-    assert (score.exact >= 19, score.extra <= 1) == (True, True)
-    assert shape == "unions" or frayed.compare(found, truth[-1:]).exact == 1
+    assert frayed.compare(found, truth).exact == 20
+    assert counts(found) == counts(frayed.summarize(tx))
     matched = frayed.match(found, tx).drop_nulls("pattern")["pattern"].value_counts()
     assert matched.sort("pattern")["count"].to_list() == found["count"].to_list()
 

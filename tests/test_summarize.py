@@ -1,12 +1,16 @@
-import itertools
 import random
+from functools import partial
 
 import numpy as np
+import polars as pl
 import pytest
-from oracles import similarity
-from support import SHOP, baskets, needs_shared, random_rows, shared, spelled
+from sklearn.metrics import adjusted_mutual_info_score
+from support import SHARED, SHOP, needs_shared, random_rows, shared
 
 import frayed
+from benchmarks import generators
+from frayed import Transactions
+from frayed.summary import source
 from frayed.synthetic import planted, shuffled
 
 
@@ -30,7 +34,9 @@ def test_recovers_planted_patterns(shape, options):
 def test_miss_rate_is_the_drop_rate():
     tx, truth = planted(n_rows=40_000, seed=52)
     rates = {tuple(p.items): p.miss_rate for p in truth}
-    assert all(abs(p.miss_rate - rates[tuple(p.items)]) < 0.03 for p in frayed.summarize(tx))
+    assert all(
+        abs(p.miss_rate - rates[tuple(sorted(p.items))]) < 0.03 for p in frayed.summarize(tx)
+    )
 
 
 def test_a_pattern_in_a_thousandth_of_the_rows_is_found():
@@ -46,7 +52,9 @@ def test_patterns_that_share_half_their_items_stay_apart():
         [item for item in rng.choice(truth) if rng.random() < 0.8] + rng.sample(range(200), 2)
         for _ in range(3000)
     ]
-    assert sorted(p.items for p in frayed.summarize(rows)) == [list(items) for items in truth]
+    assert sorted(sorted(p.items) for p in frayed.summarize(rows)) == [
+        list(items) for items in truth
+    ]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -57,7 +65,7 @@ def test_independent_items_give_nothing_and_say_so(seed):
     rows = [rng.choice(len(popularity), n, p=popularity / popularity.sum()) for n in lengths]
     found = frayed.summarize(rows)
     assert len(found) == 0
-    assert "no items occur together" in repr(found)
+    assert "the search found none" in repr(found)
 
 
 def test_shuffling_keeps_the_margins_and_loses_the_patterns():
@@ -68,56 +76,160 @@ def test_shuffling_keeps_the_margins_and_loses_the_patterns():
     assert (len(frayed.summarize(tx)), len(frayed.summarize(mixed))) == (8, 0)
 
 
-def test_the_data_choose_overlap_unless_it_is_forced():
-    single, unions = planted().transactions, planted("unions").transactions
-    assert frayed.summarize(single).parameters["overlap"] is False
-    assert frayed.summarize(unions).parameters["overlap"] is True
-    assert frayed.summarize(unions).column("count").sum() > len(unions)
-    assert frayed.summarize(unions, overlap=False).column("count").sum() <= len(unions)
-    assert frayed.summarize(single, overlap=True).parameters["overlap"] is True
+@pytest.mark.parametrize(
+    "make",
+    [
+        generators.faint,
+        generators.binaps,
+        generators.primp,
+        *(partial(generators.diffnaps, n_items=n) for n in (500, 1000)),
+    ],
+    ids=["faint", "BinaPs", "PRIMP", "DiffNaps 500", "DiffNaps 1000"],
+)
+def test_recovers_what_other_authors_plant(make):
+    tx, truth = make(60)
+    assert frayed.compare(frayed.summarize(tx), truth).f1 >= 0.95
+
+
+def test_patterns_that_start_as_one_are_split():
+    rng = random.Random(0)
+    truth = [[0, 1, 2, 3, *range(start, start + 5)] for start in (10, 20, 30)]
+    rows = [
+        [x for x in rng.choice(truth) if rng.random() < (0.95 if x < 4 else 0.5)]
+        for _ in range(900)
+    ]
+    rows += [rng.sample(range(200), 6) for _ in range(3000)]
+    assert sorted(sorted(p.items) for p in frayed.summarize(rows)) == truth
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        *(partial(generators.independent_table, n_columns=n) for n in (2, 3, 15)),
+        generators.dense_flags,
+        generators.doubled_rows,
+    ],
+    ids=["2 columns", "3 columns", "15 columns", "dense flags", "twice"],
+)
+def test_data_without_patterns_give_none(make):
+    assert [len(frayed.summarize(make(seed))) for seed in range(4)] == [0] * 4
+
+
+def test_the_order_of_the_rows_changes_nothing():
+    tx = frayed.synthetic.quest(n_rows=4000, n_patterns=40, seed=5)
+    mixed = tx.take(np.random.default_rng(0).permutation(len(tx)))
+    assert list(frayed.summarize(tx, threads=1)) == list(frayed.summarize(mixed, threads=3)) != []
+
+
+def test_large_data_are_judged_on_all_rows(monkeypatch):
+    monkeypatch.setattr(source, "SAMPLE_ENTRIES", 30_000)
+    tx, truth = planted("hard", n_rows=30_000, seed=54)
+    result = frayed.compare(frayed.summarize(tx), truth)
+    assert (result.exact, result.extra) == (20, 0)
+
+
+def test_an_item_in_nearly_all_rows_is_background_but_a_pattern_in_most_is_found():
+    rng = random.Random(0)
+
+    def row(chances):
+        return [x for x, chance in chances.items() if rng.random() < chance] + rng.sample(
+            range(10, 99), 2
+        )
+
+    rows = [row({9: 0.98, **dict.fromkeys(range(5), 0.9 * (n % 20 > 0))}) for n in range(3000)]
+    (pattern,) = frayed.summarize(rows)
+    assert sorted(pattern.items) == [0, 1, 2, 3, 4]
+    assert pattern.support == pytest.approx(0.95, abs=0.01)
+
+
+def test_every_class_of_a_table_is_found_and_truly_named():
+    rng = np.random.default_rng(0)
+    classes = rng.choice(3, 3000, p=[0.6, 0.3, 0.1])
+    cells = np.where(rng.random((6, 3000)) < 0.85, classes, rng.integers(3, size=(6, 3000)))
+    table = {name: np.array(list("xyz"))[own] for name, own in zip("abcdef", cells, strict=True)}
+    table["a"] = np.where(rng.random(3000) < 0.1, "?", table["a"])
+    table["same"] = np.where(rng.random(3000) < 0.98, "yes", "no")
+    found = frayed.summarize(Transactions.from_table(table))
+    assert [sorted(p.items) for p in found] == [[f"{c}={v}" for c in "abcdef"] for v in "xyz"]
+    assert found.presence.min() > 0.75
+
+
+def test_the_faint_items_are_kept_shown_and_saved(cli, tmp_path):
+    rng = random.Random(0)
+    chances = {"tea": 0.9, "jam": 0.8, "scones": 0.7, "lemon": 0.12}
+    rows = [
+        [x for x in chances if n % 3 == 0 and rng.random() < chances[x]]
+        + [f"x{i}" for i in rng.sample(range(50), 2)]
+        for n in range(6000)
+    ]
+    (found := frayed.summarize(rows)).save(tmp_path / "saved.parquet")
+    assert [p.items for p in found] == [["tea", "jam", "scones"]]
+    lines = frayed.load(tmp_path / "saved.parquet").all_items()
+    assert lines["is_defining"].to_list()[:4] == [True, True, True, False]
+    assert dict(lines.select("item", "chance").rows()[:4]) == pytest.approx(chances, abs=0.03)
+    assert "lemon" in cli("inspect", tmp_path / "saved.parquet", "--all-items").out
+    offers = frayed.recommend(found, [["tea", "jam"], ["unknown"]], k=2)
+    assert offers.select("row_id", "item", "because", "source").rows() == [
+        (0, item, ["jam", "tea"], 0) for item in ("scones", "lemon")
+    ]
+    assert offers["score"].to_list() == pytest.approx([0.7, 0.12], abs=0.04)
+    with pytest.raises(frayed.InputError, match="summarize"):
+        frayed.frequent(rows, top_k=1).all_items()
+
+
+def test_options_narrow_the_result():
+    tx, truth = planted("unions", seed=55)
+    every, best = frayed.summarize(tx), frayed.summarize(tx, n_patterns=6)
+    assert frayed.compare(best, truth).exact == len(best) == 6
+    assert frayed.compare(best, every.sort("strength")[:6]).exact >= 5
+    assert list(frayed.summarize(tx, n_patterns=99)) == list(every)
+    common = frayed.summarize(tx, min_count=500)
+    assert sorted(p.items for p in common) == sorted(p.items for p in every if p.count >= 500)
+    assert frayed.summarize(tx, max_length=3).lengths.tolist() == [3] * 20
+    alone = frayed.summarize(tx, overlap=False)
+    assert alone.column("count").sum() <= len(tx) < every.column("count").sum()
 
 
 def test_excluded_items_stay_out():
     found = frayed.summarize(frayed.read(SHOP), exclude="milk")
-    assert ["bananas", "cereal", "orange juice", "yoghurt"] in [p.items for p in found]
+    assert {"bananas", "cereal", "orange juice", "yoghurt"} in found
+    assert "milk" not in found.all_items()["item"]
 
 
 def test_any_small_input_gives_a_sound_result():
-    for seed in range(200):
+    for seed in range(150):
         rng = random.Random(seed)
         rows = random_rows(rng, max_rows=rng.choice([3, 300]), max_items=rng.choice([2, 30]))
-        for p in frayed.summarize(rows):
+        if seed % 3 == 0:
+            rows = Transactions.from_table(
+                {n: [str(len(row) % n) if row else "?" for row in rows] for n in (1, 2, 4, 6)}
+            )
+        found = frayed.summarize(rows)
+        for p in found:
             assert len(p.items) >= 2
-            assert p.count > 0
+            assert p.count >= max(1, p.exact_count)
             assert 0 < p.strength < np.inf
             assert p.miss_rate <= p.tolerance < 1
-        if seed % 4 == 0:
-            assert len(frayed.summarize(rows, n_patterns=3)) <= 3
-
-
-def test_n_patterns_is_near_the_best_possible_fit():
-    for seed in range(15):
-        rows = random_rows(random.Random(seed), max_rows=40, max_items=5)
-        itemsets = [set(x) for k in range(1, 6) for x in itertools.combinations(range(5), k)]
-        best = max(similarity.fit(pair, rows) for pair in itertools.combinations(itemsets, 2))
-        assert frayed.validate(frayed.summarize(rows, n_patterns=2), rows).fit >= 0.97 * best
-
-
-def test_n_patterns_allows_single_items_and_stops_at_a_perfect_fit():
-    found = frayed.summarize(baskets("5xa 3xbc"), n_patterns=4)
-    assert spelled(found) == {"a": 5, "bc": 3}
-    assert "fit every row" in found.hint
+            assert p.presence == sorted(p.presence, reverse=True)
+        assert frayed.match(found, rows)["pattern"].count() == found.column("count").sum()
 
 
 @needs_shared
-@pytest.mark.parametrize(
-    ("name", "fit"), [("msweb.csv.gz", 0.593), ("groceries.csv", 0.393), ("bms1.dat.gz", 0.296)]
-)
-def test_public_data(name, fit):
-    tx = shared(name)
-    assert len(frayed.summarize(tx)) >= 5
-    assert len(frayed.summarize(shuffled(tx))) <= 1
-    assert frayed.validate(frayed.summarize(tx, n_patterns=20), tx).fit >= fit
+@pytest.mark.parametrize(("name", "least"), [("disease", 0.99), ("mtg_pauper", 0.88)])
+def test_main_patterns_agree_with_labels(name, least):
+    tx = shared(f"{name}.csv.gz")
+    labels = pl.read_csv(SHARED / "data" / f"{name}.rows.csv.gz")["label"].fill_null("")
+    main = frayed.match(frayed.summarize(tx), tx).unique(
+        "row_id", keep="first", maintain_order=True
+    )
+    assert adjusted_mutual_info_score(labels, main["pattern"].fill_null(-1)) >= least
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["msweb.csv.gz", "groceries.csv", "bms1.dat.gz"])
+def test_public_data_have_patterns_until_they_are_shuffled(name):
+    assert len(frayed.summarize(shared(name))) >= 5
+    assert len(frayed.summarize(shuffled(shared(name)))) == 0
 
 
 def test_compare_follows_its_definitions():
@@ -144,4 +256,4 @@ def test_a_few_huge_rows_do_not_drown_out_a_pattern():
     rows += [rng.sample(range(1000), 600) for _ in range(80)]
     assert len(frayed.summarize(rows)) == 0
     rows += [[1, 2, 3, *rng.sample(range(1000), 2)] for _ in range(15)]
-    assert [pattern.items for pattern in frayed.summarize(rows)] == [[1, 2, 3]]
+    assert [sorted(p.items) for p in frayed.summarize(rows)] == [[1, 2, 3]]

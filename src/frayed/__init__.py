@@ -21,6 +21,7 @@ _HOMES = {
     "let_fp": "letfp.let_fp",
     "load": "storage.loading",
     "match": "matching.match",
+    "profiles": "letfp.profiles",
     "read": "readers.read",
     "recommend": "association.recommend",
     "recover": "tolerant.recover",
@@ -28,7 +29,16 @@ _HOMES = {
     "summarize": "summary.summarize",
     "validate": "matching.validate",
 }
-_MINERS = ("summarize", "let_fp", "frequent", "ac_close", "afi", "fault_tolerant", "recover")
+_MINERS = (
+    "summarize",
+    "profiles",
+    "let_fp",
+    "frequent",
+    "ac_close",
+    "afi",
+    "fault_tolerant",
+    "recover",
+)
 _SUBPACKAGES = ("plot", "sklearn", "spark", "synthetic")
 
 __all__ = ["InputError", "TooManyPatterns", *_HOMES]
@@ -39,6 +49,7 @@ if TYPE_CHECKING:
     from frayed.association.rules import rules as rules
     from frayed.exact.frequent import frequent as frequent
     from frayed.letfp.let_fp import let_fp as let_fp
+    from frayed.letfp.profiles import profiles as profiles
     from frayed.matching.compare import compare as compare
     from frayed.matching.match import match as match
     from frayed.matching.validate import validate as validate

@@ -1,4 +1,4 @@
-"""The rule by which `summarize` gives a row to patterns, as the manual states it."""
+"""The rule by which a summary of format version 1 gives a row to patterns."""
 
 from fractions import Fraction
 

@@ -30,7 +30,7 @@ def run_on_spark(call: Call) -> None:
         call.options,
     )
     if by and call.among(PRESENTING):
-        raise InputError("`report` and `sort` are for one result; leave out `by`")
+        raise InputError("`report`, `sort` and `all_items` are for one result; leave out `by`")
     if name in ("frequent", "match"):
         options.pop("threads", None)
     patterns = frayed.load(call.given["saved"]) if name == "match" else None

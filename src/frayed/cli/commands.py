@@ -42,7 +42,17 @@ COMMANDS = {
     "summarize": Command(
         "the few real patterns, with no thresholds: start here",
         "baskets.csv",
-        {"n_patterns": None, "overlap": None, "exclude": None, "seed": 0, "threads": None},
+        {"n_patterns": None, "overlap": None, "min_count": 1, "max_length": None}
+        | {"exclude": None, "seed": 0, "threads": None},
+        helps={
+            "min_count": "leave out patterns with fewer rows",
+            "max_length": "most defining items in a pattern",
+        },
+    ),
+    "profiles": Command(
+        "a given number of typical rows, single items included",
+        "baskets.csv --n-patterns 10",
+        {"n_patterns": 20, "exclude": None, "seed": 0, "threads": None},
     ),
     "frequent": Command(
         "exact frequent, closed or maximal itemsets",
@@ -141,6 +151,7 @@ def flags_of(name: str) -> dict[str, Any]:
     """A command's flags with their defaults, but for those of reading and writing."""
     command = COMMANDS[name]
     presenting = PRESENTING if command.action in ("mine", "rules", "inspect") else ()
+    presenting = presenting if name in ("summarize", "inspect") else presenting[:2]
     return command.options | dict.fromkeys([*presenting, *ON_SPARK.get(name, ())])
 
 

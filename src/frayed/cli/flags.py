@@ -70,8 +70,14 @@ FLAGS: dict[str, dict[str, Any]] = {
     "item_cut": _share("post-processing keeps the items in more than this share of the rows"),
     "max_missing": _count("how many of a pattern's items a row may lack"),
     "path_separator": _word("TEXT", "what parts a label's levels, for the hierarchy similarity"),
-    "n_patterns": _count("give the N patterns with the best fit instead, single items included"),
-    "overlap": _switch("whether a row may follow several patterns (default: the data decide)"),
+    "n_patterns": _count("give the best N patterns, or fewer"),
+    "overlap": _switch(
+        "whether a row may match several patterns, or only its main one (default: on)"
+    ),
+    "all_items": {
+        "action": "store_true",
+        "help": "a line for each item of each pattern of a summary, the faint ones too",
+    },
     "min_item_support": _share("least share of all rows that both count and hold any one item"),
     "min_item_count": _count("the same as a number of rows"),
     "drop_rate": _share("chance that an item of a row is lost"),
@@ -138,7 +144,7 @@ READING = (
     *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
 )
 WRITING = ("output", "format", "show", "force", "quiet")
-PRESENTING = ("report", "sort")  # for patterns and rules
+PRESENTING = ("report", "sort", "all_items")  # for patterns and rules
 TARGETS = ("output", "report", "truth")  # these name files to write
 
 

@@ -15,6 +15,7 @@ from frayed.core.errors import check_choice, printable
 from frayed.core.options import whole_number
 from frayed.storage.export import write
 from frayed.tables import display
+from frayed.tables.patterns import check_patterns
 from frayed.tables.plain import PlainTable
 from frayed.tables.result import Result
 from frayed.tables.table import Table
@@ -27,6 +28,7 @@ class Output:
     def __init__(self, given: dict[str, Any], arguments: Sequence[str]) -> None:
         self.report: str | None = given.get("report")
         self.order: str | None = given.get("sort")
+        self.all_items = "all_items" in given
         self.command = _without_folders(arguments, given)
         self.path: str | None = given.get("output")
         self.quiet = "quiet" in given
@@ -56,7 +58,10 @@ class Output:
             result = result.sort(self.order)
         if self.report is not None:
             result.report(self.report, tx, command=self.command)
-        self.give(result)
+        if self.all_items:
+            self.give_table(result.title, check_patterns(result).all_items_table())
+        else:
+            self.give(result)
 
     def give(self, result: Table) -> None:
         title = with_flags(result.title)

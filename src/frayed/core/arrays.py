@@ -27,3 +27,8 @@ def pair_keys(firsts: Integers, seconds: Integers) -> Ints:
 def split_keys(keys: Ints) -> tuple[Ints, Ints]:
     """The inverse of `pair_keys`."""
     return keys >> 32, keys & _LOW_HALF
+
+
+def sums_by(groups: Integers, values: Array, n_groups: int = 0) -> Floats:
+    """The sum of the values in each group. `np.bincount` would give integers for no values."""
+    return np.bincount(groups, values, n_groups).astype(np.float64, copy=False)

@@ -22,15 +22,15 @@ _EDIT_WORK = 500_000_000  # entries to look at; rows of hundreds of items invite
 _NOTHING = 1e-9
 
 
-def best_fit(job: Job, rows: Rows, n_items: int, k: int, known: Rows, seed: int) -> Rows:
-    """At most `k` patterns; fewer if those already fit every row. `known` join the candidates."""
+def best_fit(job: Job, rows: Rows, n_items: int, k: int, seed: int) -> Rows:
+    """At most `k` patterns; fewer if those already fit every row."""
     rng = np.random.default_rng(seed)
     size = max(k, rows.n_rows * SAMPLE_ENTRIES // max(1, len(rows.items)))
     sample = (
         rows if size >= rows.n_rows else rows.take(np.sort(rng.choice(rows.n_rows, size, False)))
     )
     search = _Selection(job, WeightedRows(sample, n_items), [])
-    pool = _candidates(job, sample, search.data, k, known, rng)
+    pool = _candidates(job, sample, search.data, k, rng)
     job.stage, job.done = "choosing", 0
     search.fill(pool, k)
     search.edit()
@@ -46,15 +46,13 @@ def best_fit(job: Job, rows: Rows, n_items: int, k: int, known: Rows, seed: int)
     return search.patterns
 
 
-def _candidates(
-    job: Job, rows: Rows, data: WeightedRows, k: int, known: Rows, rng: np.random.Generator
-) -> Rows:
+def _candidates(job: Job, rows: Rows, data: WeightedRows, k: int, rng: np.random.Generator) -> Rows:
     nothing = np.zeros(0, np.int64)
     search = ExactSearch.of(job, rows, data.n_items, nothing, nothing)
     singles = descending(search.item_counts)[: _SINGLE_ITEMS + k]
     shuffled = rng.permutation(data.n_rows)
     commonest = shuffled[descending(data.weights[shuffled].astype(np.int64))]
-    parts = [known, Rows.from_lengths(np.ones(len(singles), int), singles)]
+    parts = [Rows.from_lengths(np.ones(len(singles), int), singles)]
     parts.append(data.rows.take(commonest[: _COMMONEST_ROWS + 2 * k]))
     try:
         itemsets, counts = search.top(

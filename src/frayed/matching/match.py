@@ -26,7 +26,8 @@ def match(
     `pattern` is a position in `patterns`, and null for a row that matches none. Each miner's own
     rule decides, so on the mined data a pattern gets `count` lines; `max_missing` puts a plain
     rule in its place. `score` is the share of the pattern that the row holds (for `let_fp`,
-    its similarity).
+    its similarity). A summary adds the `probability` that the pattern is active in the row, and
+    a row's first line is then its main pattern: the one that explains most of it.
 
     >>> pair = Patterns.from_itemsets([["a", "b"]])
     >>> match(pair, {"o1": ["a", "b", "c"], "o2": ["a"]}).rows()
@@ -58,7 +59,7 @@ def match_table(
     scores = (sizes - missing.lengths) / sizes
     if found.similarities is not None:
         scores[~is_alone] = found.similarities
-    return pa.table(
+    table = pa.table(
         {
             "row_id": tx.row_ids.take(rows),
             "pattern": pa.array(assignment, mask=is_alone),
@@ -67,3 +68,8 @@ def match_table(
             "extra": decode(extra, labels),
         }
     )
+    if found.probabilities is None:
+        return table
+    probabilities = np.zeros(len(rows))
+    probabilities[~is_alone] = found.probabilities
+    return table.append_column("probability", pa.array(probabilities, mask=is_alone))

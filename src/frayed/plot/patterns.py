@@ -83,7 +83,7 @@ def _block_cells(shown: Patterns, tx: Transactions) -> NDArray[np.uint8]:
         found = membership(job, shown, tx)
     groups = [found.rows[found.patterns == place] for place in range(len(shown))]
     groups.append(np.setdiff1d(np.arange(len(tx)), found.rows))
-    items = shown.coded().items[:_MOST_LINES]
+    items = shown.shown().items[:_MOST_LINES]
     cells = np.zeros((len(items), len(groups), _BLOCK_WIDTH + 2), np.uint8)
     for number, group in enumerate(groups):
         sample = rng.choice(group, min(len(group), _ROWS_A_BLOCK), replace=False)
@@ -109,7 +109,7 @@ def _choose(patterns: Patterns, n_patterns: int) -> Ints:
 
 
 def _item_lines(patterns: Patterns, chosen: Ints, extra_inches: float = 0) -> tuple[Picture, Any]:
-    itemsets = patterns.coded().take(chosen)
+    itemsets = patterns.shown().take(chosen)
     names = patterns.labels.take(itemsets.items[:_MOST_LINES]).to_pylist()
     picture = Picture(9, 1.1 + extra_inches + _LINE_INCHES * max(len(names), 6))
     axes = picture.subplots()

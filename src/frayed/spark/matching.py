@@ -15,8 +15,6 @@ from frayed.spark.tasks import Batches, map_tables, task_threads
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Transactions
 
-_ADDED = ["pattern", "score", "missing", "extra"]
-
 
 def match(
     patterns: Patterns,
@@ -29,10 +27,11 @@ def match(
     max_missing: int | None = None,
 ) -> DataFrame:
     """As `frayed.match`, lazily. The frame's other columns stand in the place of `row_id`."""
-    match_table(check_patterns(patterns), [[]], max_missing=max_missing)  # checks the options now
+    # A run on no items checks the options now, and shows the columns.
+    added = match_table(check_patterns(patterns), [[]], max_missing=max_missing).column_names[1:]
     baskets = as_baskets(frame, items, transaction, item, quantity)
     *carried, listed = baskets.schema.fields
-    if taken := [field.name for field in carried if field.name.lower() in _ADDED]:
+    if taken := [field.name for field in carried if field.name.lower() in added]:
         raise InputError(f"match adds the column {taken[0]!r}; rename the frame's own")
     kinds = listed.dataType.elementType, from_arrow_type(patterns.labels.type)  # type: ignore[attr-defined]
     label = kinds[0] if kinds[0] == kinds[1] or not len(patterns) else StringType()
@@ -40,12 +39,14 @@ def match(
         label = LongType()
     schema = StructType(carried).add("pattern", LongType()).add("score", DoubleType())
     schema = schema.add("missing", ArrayType(label)).add("extra", ArrayType(label))
+    if "probability" in added:
+        schema = schema.add("probability", DoubleType())
 
     def match_batches(batches: Batches) -> Iterator[pa.Table]:
         for batch in batches:
             tx, threads = Transactions.from_baskets(batch[ITEMS]), task_threads()
             found = match_table(patterns, tx, max_missing=max_missing, threads=threads)
             others = (column.take(found["row_id"]) for column in batch.columns[:-1])
-            yield pa.table([*others, *found.select(_ADDED).columns], schema.names)
+            yield pa.table([*others, *found.select(added).columns], schema.names)
 
     return map_tables(baskets, match_batches, schema)

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as sql
 
 from frayed.core.arrays import Ints
 from frayed.core.rows import Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.exact.search import Counted
 from frayed.spark.columns import coded_parts
-from frayed.spark.tasks import PICKLED, Batches, packed, unpacked
+from frayed.spark.tasks import PICKLED, Batches, keys_of_partitions, n_cores, packed, unpacked
 
 _ENTRIES_PER_SHARD = 5_000_000  # of its own items; the rows around them are several times that
 _MOST_SHARDS = 4096
@@ -34,7 +33,7 @@ class Sharding:
 
     @staticmethod
     def n_shards_for(baskets: DataFrame, counts: Ints) -> int:
-        cores = baskets.sparkSession.sparkContext.defaultParallelism
+        cores = n_cores(baskets)
         return max(
             1, min(max(cores, int(counts.sum()) // _ENTRIES_PER_SHARD), len(counts), _MOST_SHARDS)
         )
@@ -47,7 +46,7 @@ class Sharding:
 
     def shuffled(self, baskets: DataFrame) -> DataFrame:
         """A partition per shard."""
-        keys, known = _keys_of_partitions(baskets, self.n_shards), self.labels.take(self.ranked)
+        keys, known = keys_of_partitions(baskets, self.n_shards), self.labels.take(self.ranked)
 
         def deal(batches: Batches) -> Batches:
             for rows in coded_parts(batches, known):
@@ -81,11 +80,3 @@ class Sharding:
             weights = np.concatenate([weights for number, _, weights in parts if number == shard])
             rows = Rows(offsets, self.ranked.astype(np.uint32)[ranks])
             yield Counted(rows, self.item_counts, self.n_rows, weights, own, shard == 0)
-
-
-def _keys_of_partitions(frame: DataFrame, n_partitions: int) -> list[int]:
-    """For each partition, a key that Spark's hash sends there."""
-    keys = frame.sparkSession.range(0, 64 * n_partitions, 1, 1)
-    keys = keys.select("id", sql.pmod(sql.hash("id"), sql.lit(n_partitions)))
-    key_of = {partition: key for key, partition in keys.collect()}
-    return [key_of.get(partition, 0) for partition in range(n_partitions)]

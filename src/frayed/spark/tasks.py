@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructType
 
@@ -99,3 +100,15 @@ def kept(frame: DataFrame) -> Iterator[DataFrame]:
         yield frame.persist()
     finally:
         frame.unpersist()
+
+
+def keys_of_partitions(frame: DataFrame, n_partitions: int) -> list[int]:
+    """For each partition, a key that Spark's hash sends there."""
+    keys = frame.sparkSession.range(0, 64 * n_partitions, 1, 1)
+    keys = keys.select("id", sql.pmod(sql.hash("id"), sql.lit(n_partitions)))
+    key_of = {partition: key for key, partition in keys.collect()}
+    return [key_of.get(partition, 0) for partition in range(n_partitions)]
+
+
+def n_cores(frame: DataFrame) -> int:
+    return frame.sparkSession.sparkContext.defaultParallelism

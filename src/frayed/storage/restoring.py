@@ -22,7 +22,8 @@ from frayed.tables.patterns import Patterns
 # Named and not imported, so that opening a file loads only the miner that made it.
 _MATCHERS = {
     "nearest pattern": "frayed.letfp.nearest_pattern.NearestPattern",
-    "greedy cover": "frayed.summary.summarize.GreedyCover",
+    "greedy cover": "frayed.storage.greedy_cover.GreedyCover",
+    "noisy-OR": "frayed.summary.matcher.NoisyOr",
 }
 _WHOLE_NUMBERS = (*COUNTS, "exact_count", "max_missing", "min_present", "priority")
 
@@ -75,7 +76,13 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
         mined = matcher.itemsets.take(columns["priority"])
         require(mined.equals(rows), "its `items` are not those that were mined")
     return Patterns(
-        _rows=rows, _columns=columns, _presence=presence, labels=names, matcher=matcher, **known
+        _rows=rows,
+        _columns=columns,
+        _presence=presence,
+        _by_presence=bool(about.get("by_presence")),
+        labels=names,
+        matcher=matcher,
+        **known,
     )
 
 

@@ -30,6 +30,7 @@ def saved_parts(result: Result) -> Iterator[pa.Table]:
     }
     if isinstance(result, Patterns) and result.matcher is not None:
         about["matcher"] = packed(result.matcher, result.labels)
+        about["by_presence"] = result._by_presence
     if isinstance(result, Rules):
         about["space"] = result._family.space
         if result._places is not None:  # a part of a family could not work these out again

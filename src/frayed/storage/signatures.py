@@ -15,6 +15,7 @@ _DATA = ["row_id", "items"]
 _RESULTS = (
     ["items", "count", "support"],
     ["antecedent", "consequent", "count", "support", "confidence", "lift"],
+    ["pattern", "item", "chance", "is_defining"],
     ["pattern", "score", "missing", "extra"],
     ["row_id", "rank", "item", "score", "because"],
     ["threshold", "coverage", "precision", "fit"],

@@ -1,30 +1,33 @@
-"""The few real patterns in a data set."""
+"""The few whole patterns in a data set."""
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array
 from frayed.core.errors import InputError
 from frayed.core.labels import codes_of
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import Rows, descending
-from frayed.core.weighted_rows import WeightedRows
-from frayed.letfp.best_fit import best_fit
-from frayed.summary.chance import LengthClasses
-from frayed.summary.cover import Model, Summary, cover
-from frayed.summary.search import SummarySearch
-from frayed.tables.matcher import Matcher, Matches
+from frayed.core.rows import descending
+from frayed.summary.assignment import Tally
+from frayed.summary.constants import MOVE_STEPS, TOLERANCE
+from frayed.summary.em import Fit, improved
+from frayed.summary.item_space import ItemSpace
+from frayed.summary.listing import Listing, listing_of
+from frayed.summary.matcher import NoisyOr
+from frayed.summary.proposals import Reach
+from frayed.summary.search import Search, searched
+from frayed.summary.source import Distinct, LocalRows, Source
+from frayed.summary.worth import without, worth_of
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-from frayed.tables.transactions import Data, Transactions, non_empty
+from frayed.tables.transactions import Data, non_empty
 
-MAX_N_PATTERNS = 1000
-_NOTHING = "no items occur together more than their counts and the rows' lengths explain"
+_NOTHING = "the search found none; frequent lists the commonest itemsets, and profiles typical rows"
 
 
 @limits_threads
@@ -33,100 +36,135 @@ def summarize(
     *,
     n_patterns: int | None = None,
     overlap: bool | None = None,
+    min_count: int = 1,
+    max_length: int | None = None,
     exclude: Any = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Patterns:
-    """The whole patterns that occur more than chance would give, from the commonest down.
+    """The whole patterns that explain the rows best, from the commonest down, with no thresholds.
 
-    There is no threshold: each pattern gets its own `tolerance`, the share of its items that
-    a row may lack. `overlap` says whether a row may follow several patterns, and by default
-    the data decide. `n_patterns=k` asks instead for the k patterns with the best fit (see
-    `validate`), single items included; only that search uses `seed`.
+    A pattern's `items` are its defining ones, most present first; `all_items` has the faint rest.
+    `n_patterns=k` gives the best k, or fewer. With `overlap=False` a row matches only its main
+    pattern. `min_count` leaves out patterns with fewer rows, and `max_length` limits the defining
+    items. The order of the rows makes no difference.
 
-    >>> tea = [["tea", "milk", "sugar"]] * 30 + [["tea", "milk"], ["tea", "sugar"]] * 4
+    >>> tea = [["tea", "milk", "sugar"]] * 30 + [["tea", "milk"]] * 6 + [["tea", "sugar"]] * 3
     >>> others = [[f"item {n}", f"item {n + 1}"] for n in range(100)]
     >>> [(p.items, p.count, p.exact_count) for p in summarize(tea + others)]
-    [(['milk', 'sugar', 'tea'], 38, 30)]
+    [(['tea', 'milk', 'sugar'], 39, 30)]
     """
     tx = non_empty(data)
-    excluded = codes_of("exclude", exclude, tx.labels)
-    parameters = summary_parameters(n_patterns, overlap, tx.labels.take(excluded), seed)
-    rows = tx.coded()
-    if len(excluded):
-        rows = rows.keep(~np.isin(rows.items, excluded))
+    excluded, is_used = codes_of("exclude", exclude, tx.labels), tx.item_counts > 0
+    plan = SummaryPlan.of(
+        n_patterns, overlap, min_count, max_length, tx.labels.take(excluded), seed
+    )
+    is_used[excluded] = False
+    space = ItemSpace.of(is_used, None if tx.attributes is None else tx.attributes.of_item)
     with Job("summarize") as job:
-        search = SummarySearch(job, WeightedRows(rows, tx.n_items))
-        model = search.run(overlap)
-        if n_patterns is not None:
-            model = fitted_model(job, rows, tx.n_items, model, parameters)
-        summary = search.summary_of(model)
-    return replace(summary_patterns(summary, tx.labels, len(tx), parameters), bins=tx.bins)
+        rows = space.completed(space.known(tx.coded(), np.arange(tx.n_items), tx.n_items))
+        source = LocalRows(job, space, Distinct.of(rows, None, space.n_items, plan.seed))
+        return replace(plan.run(job, source, tx.labels, len(tx)), bins=tx.bins)
 
 
-def summary_parameters(
-    n_patterns: int | None, overlap: bool | None, excluded: pa.Array, seed: int
-) -> dict[str, Any]:
-    if n_patterns is not None and whole_number("n_patterns", n_patterns) > MAX_N_PATTERNS:
-        raise InputError(f"`n_patterns` can be at most {MAX_N_PATTERNS:,}; for more, run frequent")
-    if overlap not in (None, True, False):
-        raise InputError(f"`overlap` must be True, False or None; got {overlap!r}")
-    return plain_parameters(
-        n_patterns=n_patterns,
-        overlap=overlap,
-        exclude=excluded.to_pylist() or None,
-        seed=whole_number("seed", seed, least=0),
-    )
+@dataclass(frozen=True)
+class SummaryPlan:
+    """The checked options, and all the work that does not depend on where the rows are."""
 
-
-def fitted_model(
-    job: Job, rows: Rows, n_items: int, found: Model, parameters: dict[str, Any]
-) -> Model:
-    """The patterns of best fit. A row needs half of one's items to count for it."""
-    k, seed = parameters["n_patterns"], parameters["seed"]
-    patterns = best_fit(job, rows, n_items, k, found.patterns, seed)
-    return Model(patterns, (patterns.lengths + 1) // 2, bool(parameters.get("overlap")))
-
-
-def summary_patterns(
-    summary: Summary, labels: pa.Array, n_rows: int, parameters: dict[str, Any]
-) -> Patterns:
-    (patterns, min_present, overlap), evidence, strengths = summary
-    seen = evidence.profile(patterns)
-    hint = ""
-    if patterns.n_rows < parameters.get("n_patterns", 1):
-        hint = "these fit every row" if "n_patterns" in parameters else _NOTHING
-    found = Patterns(
-        _rows=patterns,
-        _columns={
-            "count": seen.counts,
-            "exact_count": seen.exact_counts,
-            "tolerance": (patterns.lengths - min_present) / patterns.lengths,
-            "miss_rate": seen.miss_rates(patterns),
-            "strength": strengths / math.log(2),
-            "min_present": min_present,
-            "priority": np.arange(patterns.n_rows),
-        },
-        _presence=seen.presence(patterns),
-        labels=labels,
-        n_rows=n_rows,
-        miner="summarize",
-        _parameters=parameters | {"overlap": bool(overlap)},
-        hint=hint,
-        matcher=GreedyCover(patterns, min_present, bool(overlap)),
-    )
-    return found.take(descending(seen.counts))
-
-
-@dataclass(frozen=True, eq=False)
-class GreedyCover(Matcher):
-    kind = "greedy cover"
-
-    min_present: Array
+    n_patterns: int
     overlap: bool
+    min_count: int
+    max_length: int
+    seed: int
+    parameters: dict[str, Any]
 
-    def match(self, job: Job, tx: Transactions, codes: Array, labels: pa.Array) -> Matches:
-        model = Model(self.itemsets.rename(codes), self.min_present, self.overlap)
-        classes = LengthClasses(int(tx.lengths.max(initial=0)))
-        covered = cover(job, tx.coded(), np.ones(len(tx), np.uint32), len(labels), model, classes)
-        return Matches(covered.rows, covered.patterns)
+    @staticmethod
+    def of(
+        n_patterns: int | None,
+        overlap: bool | None,
+        min_count: int,
+        max_length: int | None,
+        excluded: pa.Array,
+        seed: int,
+    ) -> "SummaryPlan":
+        if overlap not in (None, True, False):
+            raise InputError(f"`overlap` must be True or False; got {overlap!r}")
+        overlap = overlap is None or bool(overlap)
+        return SummaryPlan(
+            2**31 if n_patterns is None else whole_number("n_patterns", n_patterns),
+            overlap,
+            whole_number("min_count", min_count),
+            2**31 if max_length is None else whole_number("max_length", max_length, least=2),
+            whole_number("seed", seed, least=0),
+            plain_parameters(
+                n_patterns=n_patterns,
+                overlap=overlap,
+                min_count=min_count if min_count > 1 else None,
+                max_length=max_length,
+                exclude=excluded.to_pylist() or None,
+                seed=seed,
+            ),
+        )
+
+    def run(self, job: Job, source: Source, labels: pa.Array, n_rows: int) -> Patterns:
+        search = searched(job, source, self.seed)
+        fit, listing = self._narrowed(search)
+        listing, tally = self._counted(source, fit, listing)
+        matcher = NoisyOr.of(fit, source.space, listing, self.overlap)
+        itemsets, seen = matcher.itemsets, tally.seen
+        strengths = listing.sums(worth_of(fit).patterns) / math.log(2)
+        found = Patterns(
+            _rows=itemsets,
+            _columns={
+                "count": seen.counts,
+                "exact_count": seen.exact_counts,
+                "tolerance": (itemsets.lengths - tally.min_present) / itemsets.lengths,
+                "miss_rate": seen.miss_rates(itemsets),
+                "strength": strengths,
+                "min_present": tally.min_present,
+                "priority": np.arange(itemsets.n_rows),
+            },
+            _presence=seen.presence(itemsets),
+            _by_presence=True,
+            labels=labels,
+            n_rows=n_rows,
+            miner="summarize",
+            _parameters=self.parameters,
+            hint="" if itemsets.n_rows else _NOTHING,
+            matcher=matcher,
+        )
+        return found.take(descending(seen.counts))
+
+    def _narrowed(self, search: Search) -> tuple[Fit, Listing]:
+        """Drops the weakest patterns, some at a time, and lets the others take over their rows."""
+        run, n_labelled = search.source.sums, len(search.source.space.codes)
+        while True:
+            fit = search.fit if search.fit.is_scored else Fit(search.fit.model, run, scored=True)
+            listing = listing_of(fit, n_labelled, self.max_length)
+            if (excess := listing.itemsets.n_rows - self.n_patterns) <= 0:
+                return fit, listing
+            gains = listing.sums(
+                worth_of(fit).patterns - fit.model.domain.costs[fit.model.patterns.lengths]
+            )
+            weakest = np.lexsort((gains, listing.sums(fit.active) >= self.min_count))[
+                : -(-excess // 2)
+            ]
+            model = without(fit, np.isin(listing.groups, weakest)[fit.model.owners])
+            search.fit = improved(Fit(model, run), run, MOVE_STEPS)
+            if excess == 1:
+                search.climb(Reach.NEW_ENTRIES, TOLERANCE)
+
+    def _counted(self, source: Source, fit: Fit, listing: Listing) -> tuple[Listing, Tally]:
+        """Leaves out what the rows that match do not bear out, and counts again if that is any."""
+        while True:
+            tally = source.reduce(
+                partial(Tally.of, fit.network, listing, self.overlap), Tally.total
+            )
+            itemsets, seen = listing.itemsets, tally.seen
+            least = np.where(source.space.is_free[itemsets.items], 0, 0.5)
+            is_kept = (seen.presence(itemsets) > least) & (seen.counts >= self.min_count)[
+                itemsets.row_of_entry
+            ]
+            if is_kept.all():
+                return listing, tally
+            listing = listing.keep(is_kept)

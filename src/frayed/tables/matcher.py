@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import pyarrow as pa
 
-from frayed.core.arrays import Array
+from frayed.core.arrays import Floats, Integers, Ints
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.tables.transactions import Transactions
@@ -15,12 +15,27 @@ from frayed.tables.transactions import Transactions
 class Matches(NamedTuple):
     """Row `rows[i]` matches pattern `patterns[i]`."""
 
-    rows: Array  # rising
-    patterns: Array
-    similarities: Array | None = None
+    rows: Ints  # rising
+    patterns: Ints
+    similarities: Floats | None = None
+    probabilities: Floats | None = None
 
-    def take(self, chosen: Array) -> "Matches":
-        return Matches(*(None if column is None else column[chosen] for column in self))  # type: ignore[arg-type]
+    def take(self, chosen: Ints) -> "Matches":
+        scores = (None if column is None else column[chosen] for column in self[2:])
+        return Matches(self.rows[chosen], self.patterns[chosen], *scores)
+
+
+class Forecast(NamedTuple):
+    """The odds that rows lack each item: `scales[row] * base[item]`, plus a sum over sources."""
+
+    sources: Rows  # of each row, in any order
+    weights: Floats  # per entry of `sources`
+    items: Rows  # of each source
+    values: Floats  # per entry of `items`
+    scales: Floats
+    base: Floats
+    columns: Ints  # of each item; a row that holds one item of a column lacks no other
+    patterns: Ints  # the place in `Matcher.itemsets` of each source, or -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,5 +51,13 @@ class Matcher(ABC):
     itemsets: Rows  # in the codes of the result's labels
 
     @abstractmethod
-    def match(self, job: Job, tx: Transactions, codes: Array, labels: pa.Array) -> Matches:
+    def match(self, job: Job, tx: Transactions, codes: Integers, labels: pa.Array) -> Matches:
         """`labels` are those of `tx` and then the result's others, whose places are `codes`."""
+
+    def all_items(self) -> tuple[Rows, Floats] | None:
+        """Each pattern with its faint items too, and their chances, if the model has any."""
+        return None
+
+    def forecast(self, job: Job, rows: Rows, n_labels: int) -> Forecast | None:
+        """What the rows lack, if the model can tell."""
+        return None

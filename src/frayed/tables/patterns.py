@@ -12,12 +12,14 @@ from frayed.core.errors import InputError
 from frayed.core.labels import decode, joint_labels
 from frayed.core.parallel import thread_limit
 from frayed.core.rows import Rows
+from frayed.tables.display import to_polars
 from frayed.tables.matcher import Matcher
 from frayed.tables.result import Result
 from frayed.tables.transactions import Transactions
 
 if TYPE_CHECKING:
     import pandas as pd
+    import polars as pl
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -34,6 +36,7 @@ class Patterns(Result):
 
     _rows: Rows
     _presence: Floats | None = None  # per entry of `_rows`
+    _by_presence: bool = False  # whether items are shown most present first, or sorted
     matcher: Matcher | None = None  # without one, a row matches if it lacks `max_missing` at most
 
     _noun = "pattern"
@@ -67,7 +70,33 @@ class Patterns(Result):
     @property
     def presence(self) -> Floats | None:
         """For each item of each pattern, in a row, the share of its rows that hold it, if known."""
-        return None if self._presence is None else self._presence.copy()
+        return None if self._presence is None else self._presence[self._shown_order()].copy()
+
+    def shown(self) -> Rows:
+        """As `coded`, but with each pattern's items in the order of `items` and `presence`."""
+        return Rows(self._rows.offsets, self._rows.items[self._shown_order()])
+
+    def _shown_order(self) -> Ints | slice:
+        if not self._by_presence or self._presence is None:
+            return slice(None)
+        return np.lexsort((-self._presence, self._rows.row_of_entry))
+
+    def all_items(self) -> "pl.DataFrame":
+        """A line per pattern of a summary and item, the faint ones too: `chance`, `is_defining`.
+
+        `chance` is how often the pattern brings the item into a row in which it is active.
+        """
+        return to_polars(self.all_items_table())
+
+    def all_items_table(self) -> pa.Table:
+        if self.matcher is None or (known := self.matcher.all_items()) is None:
+            raise InputError("only the patterns that summarize finds have faint items; see `items`")
+        priorities = self._columns["priority"]
+        rows, chances = known[0].take(priorities), known[1][known[0].entries_of(priorities)]
+        is_defining = self._rows.holds(rows)
+        order = np.lexsort((-chances, ~is_defining, rows.row_of_entry))
+        columns = {"pattern": rows.row_of_entry, "item": self.labels.take(rows.items)}
+        return pa.table(columns | {"chance": chances, "is_defining": is_defining}).take(order)
 
     def column(self, name: str, default: float | None = None) -> Array:
         if name == "support":
@@ -76,7 +105,7 @@ class Patterns(Result):
 
     def to_arrow(self) -> pa.Table:
         with thread_limit(self._threads):
-            items = decode(self._rows, self.labels)
+            items = decode(self.shown(), self.labels)
         columns = {
             "items": items,
             "count": self._columns["count"],
@@ -84,7 +113,7 @@ class Patterns(Result):
             **self._columns,
         }
         if self._presence is not None:
-            columns["presence"] = pa.LargeListArray.from_arrays(self._rows.offsets, self._presence)
+            columns["presence"] = pa.LargeListArray.from_arrays(self._rows.offsets, self.presence)
         return pa.table(columns)
 
     def to_mlxtend(self) -> "pd.DataFrame":

@@ -1,0 +1,112 @@
+"""Ranks the items that a model expects each basket to lack."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from frayed.association.candidates import Ranking
+from frayed.core.arrays import Codes, Floats, Ints, Mask
+from frayed.core.compiler import inlined, kernel, unsigned
+from frayed.core.parallel import Job
+from frayed.core.rows import Rows
+from frayed.tables.matcher import Forecast
+
+
+class _Work(NamedTuple):
+    sums: Floats  # per item: its score, and the largest part of it
+    best_sources: Ints
+    touched: Codes
+    held_in: Ints  # per column, the last basket with one of its items
+
+
+class _Lines(NamedTuple):
+    """Per basket, from the best down."""
+
+    scores: Floats
+    items: Ints
+    sources: Ints
+
+
+@inlined
+def _add_sources(forecast: Forecast, row: int, work: _Work) -> int:
+    n_touched, items = unsigned(0), forecast.items
+    for at in range(forecast.sources.offsets[row], forecast.sources.offsets[row + 1]):
+        source, weight = forecast.sources.items[at], forecast.weights[at]
+        for entry in range(unsigned(items.offsets[source]), unsigned(items.offsets[source + 1])):
+            item, part = items.items[entry], weight * forecast.values[entry]
+            work.touched[n_touched] = item
+            is_new = work.best_sources[item] < 0
+            n_touched += unsigned(is_new)
+            work.sums[item, 0] += part
+            if is_new or part > work.sums[item, 1]:
+                work.sums[item, 1], work.best_sources[item] = part, source
+    return np.int64(n_touched)  # type: ignore[return-value]
+
+
+@inlined
+def _enter(lines: _Lines, line: int, score: float, item: int, source: int) -> None:
+    scores, place = lines.scores[line], lines.scores.shape[1] - 1
+    if score > scores[place]:
+        items, sources = lines.items[line], lines.sources[line]
+        while place and score > scores[place - 1]:
+            scores[place], items[place], sources[place] = (
+                scores[place - 1],
+                items[place - 1],
+                sources[place - 1],
+            )
+            place -= 1
+        scores[place], items[place], sources[place] = score, item, source
+
+
+@kernel
+def _rank(
+    forecast: Forecast,
+    baskets: Rows,
+    first: int,
+    popular: Ints,
+    is_allowed: Mask,
+    work: _Work,
+    lines: _Lines,
+) -> None:
+    for line in range(len(lines.scores)):
+        row, scale = first + line, forecast.scales[first + line]
+        for item in baskets.items[baskets.offsets[row] : baskets.offsets[row + 1]]:
+            work.held_in[forecast.columns[item]] = row
+        n_touched = _add_sources(forecast, row, work)
+        for item in work.touched[:n_touched]:
+            if is_allowed[item] and work.held_in[forecast.columns[item]] != row:
+                score = work.sums[item, 0] + scale * forecast.base[item]
+                _enter(lines, line, score, item, work.best_sources[item])
+        for other in popular:
+            if scale * forecast.base[other] <= lines.scores[line, -1]:
+                break
+            if work.best_sources[other] < 0 and work.held_in[forecast.columns[other]] != row:
+                _enter(lines, line, scale * forecast.base[other], other, -1)
+        for item in work.touched[:n_touched]:
+            work.sums[item, 0], work.best_sources[item] = 0.0, -1
+
+
+def rank_forecast(job: Job, forecast: Forecast, baskets: Rows, is_allowed: Mask, k: int) -> Ranking:
+    """Each basket's `k` best items, each with the source that adds most to its score, or -1."""
+    n_items = len(forecast.base)
+    popular = np.argsort(-forecast.base, kind="stable")
+    popular = popular[is_allowed[popular]]
+
+    def rank(start: int, end: int) -> Ranking:
+        held_in = np.full(forecast.columns.max(initial=0) + 1, -1)
+        work = _Work(
+            np.zeros((n_items, 2)), np.full(n_items, -1), np.empty(n_items + 1, np.uint32), held_in
+        )
+        lines = _Lines(np.zeros((end - start, k)), *np.empty((2, end - start, k), np.int64))
+        _rank(forecast, baskets, start, popular, is_allowed, work, lines)
+        rows, ranks = found = np.nonzero(lines.scores > 0)
+        return Ranking(
+            rows + start,
+            ranks + 1,
+            lines.items[found].astype(np.uint32),
+            lines.scores[found],
+            lines.sources[found],
+        )
+
+    parts = job.ranges(rank, baskets.n_rows, 1 << 12)
+    return Ranking(*map(np.concatenate, zip(*parts, strict=True)))
