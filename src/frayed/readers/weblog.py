@@ -14,14 +14,14 @@ from frayed.core import labels
 from frayed.core.arrays import Mask, pair_keys
 from frayed.core.errors import InputError, check_choice, counted
 from frayed.core.labels import plain_array
-from frayed.core.options import positive, several
+from frayed.core.options import several
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.layouts.coded import Coded
 from frayed.readers.basket_lines import LINES_PER_TASK, lines_of
+from frayed.readers.sessions import sessions_of
 from frayed.readers.stamps import parse_stamps
 
-GAP_MINUTES = 30
 _ROBOT_LIST = "crawleruseragents/crawler-user-agents.json"
 KEEPABLE = ("assets", "failures", "robots", "queries", "visitors")
 _TEXT = r'(?:[^"\\]|\\.)*'
@@ -64,7 +64,6 @@ def read_requests(text: str) -> pa.Table:
 
 def sessions(requests: pa.Table, gap: float | None, keep: Any) -> Coded:
     """A visitor is an address with a browser. Sessions come in the order in which they start."""
-    gap = GAP_MINUTES if gap is None else positive("gap", gap)
     for name in (keep := several(keep)):
         check_choice("keep", name, KEEPABLE)
     left_out = {"malformed": requests["time"].null_count}
@@ -96,19 +95,17 @@ def sessions(requests: pa.Table, gap: float | None, keep: Any) -> Coded:
 
     times = plain_array(requests["time"]).cast(pa.int64()).to_numpy()
     kept = np.flatnonzero(is_kept)
-    kept = kept[np.lexsort((times[kept], visitors[kept]))]
-    is_start = np.append(True, (np.diff(visitors[kept]) != 0) | (np.diff(times[kept]) > gap * 60))
-    starts = kept[is_start]
-    order = np.argsort(times[starts], kind="stable")
+    cut = sessions_of(visitors[kept], times[kept], gap)
+    starts = kept[cut.first_events]
     pages, page_names = labels.encode(
         (addresses if "queries" in keep else paths).take(targets[kept])
     )
-    rows = Rows.from_pairs(np.argsort(order)[np.cumsum(is_start) - 1], pages, len(starts))
+    rows = Rows.from_pairs(cut.of_event, pages, len(starts))
     ids = None
     if "visitors" in keep:
         who, when = (
-            host_names.take(hosts[starts[order]]),
-            plain_array(requests["time"].take(starts[order])),
+            host_names.take(hosts[starts]),
+            plain_array(requests["time"].take(starts)),
         )
         ids = pa.StructArray.from_arrays([who, when], ["visitor", "start"])
     return Coded(rows, page_names, ids, note)
