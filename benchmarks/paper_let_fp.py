@@ -35,7 +35,7 @@ PAPER = {
 OTHERS = {
     "Exact, 1%": functools.partial(frayed.frequent, min_support=0.01),
     "`summarize`": frayed.summarize,
-    "`summarize(n_patterns=20)`": functools.partial(frayed.summarize, n_patterns=20),
+    "`profiles`": frayed.profiles,
 }
 
 

@@ -8,8 +8,8 @@ from frayed.cli.commands import COMMANDS, flags_of, help_of
 from frayed.cli.flags import READING, WRITING, flag_of
 
 PAGE = Path(__file__).with_name("reference.md")
-FUNCTIONS = """read load inspect summarize let_fp frequent ac_close afi fault_tolerant recover rules
-recommend match validate compare sklearn.PatternFeatures"""
+FUNCTIONS = """read load inspect summarize profiles let_fp frequent ac_close afi fault_tolerant
+recover rules recommend match validate compare sklearn.PatternFeatures"""
 MODULES = ["synthetic", "plot", "spark"]
 
 
@@ -60,6 +60,8 @@ def text():
         "write",
         "parts",
         "preview",
+        "shown",
+        "all_items_table",
     )
     parts = [
         "# Reference\n\nErrors are `frayed.InputError`, a `ValueError`, and "

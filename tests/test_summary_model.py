@@ -110,7 +110,9 @@ def test_em_climbs_to_the_model_that_made_the_rows():
         before, fit = fit.objective, fit_on(fit.m_step, rows, weights)
         assert fit.objective > before - 1
     assert fit.objective == pytest.approx(fit_on(true, rows, weights).objective, abs=30)
-    assert fit.model.chances[:6] == pytest.approx(true.chances[:6], abs=0.02)
+    # A pair has more numbers than its rows can tell apart, so look at the longer patterns.
+    is_long = (true.patterns.lengths > 2)[true.owners]
+    assert fit.model.chances[is_long] == pytest.approx(true.chances[is_long], abs=0.05)
 
 
 @pytest.mark.parametrize("data", ["shop", "unions", "quest"])

@@ -150,8 +150,8 @@ COMMANDS = {
 def flags_of(name: str) -> dict[str, Any]:
     """A command's flags with their defaults, but for those of reading and writing."""
     command = COMMANDS[name]
-    presenting = PRESENTING if command.action in ("mine", "rules", "inspect") else ()
-    presenting = presenting if name in ("summarize", "inspect") else presenting[:2]
+    presenting = list(PRESENTING if name in ("summarize", "inspect") else PRESENTING[:2])
+    presenting *= command.action in ("mine", "rules", "inspect")
     return command.options | dict.fromkeys([*presenting, *ON_SPARK.get(name, ())])
 
 

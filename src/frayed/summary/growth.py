@@ -117,7 +117,7 @@ def _list_entries(
     out: Entries,
     end: int,
 ) -> tuple[int, float]:
-    """Lists the tallied items that pay for an entry, and clears the tally. Also sums their gains."""
+    """Lists the tallied items that pay for an entry, sums their gains, and clears the tally."""
     total = 0.0
     for item in tally.touched[:n_touched]:
         chance, gain = _judge_item(residual, tally, item, active)
@@ -299,7 +299,7 @@ def new_patterns(
     shares = seen.background * np.where(domain.is_free[data.rows.items], 1, seen.unsupplied)
     shares /= residual.expected
     rows = data.rows.keep(is_left := shares > 0.5)
-    typical = np.average(seen.sizes, weights=data.weights)
+    typical = np.exp(np.average(np.log(seen.sizes), weights=data.weights))
     weights = data.weights * np.minimum(1, 2 * typical / seen.sizes)
     left = Unexplained(
         rows,

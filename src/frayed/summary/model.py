@@ -1,9 +1,9 @@
 """The model behind `summarize`: a sparse noisy-OR, with a factor for the size of a row.
 
 A row has a size `s`. Pattern `k` is active in it with odds `odds[k] * s ** elasticity`, and then
-supplies each of its items with that entry's chance. The background supplies a free item with odds `s * background`.
-In a table's column it draws one value, unless a pattern supplied one. docs/algorithms.md has the
-formulas.
+supplies each of its items with that entry's chance. The background supplies a free item with odds
+`s * background`. In a table's column it draws one value, unless a pattern supplied one.
+docs/algorithms.md has the formulas.
 """
 
 from dataclasses import dataclass, replace

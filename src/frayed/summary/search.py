@@ -11,7 +11,7 @@ from frayed.core.parallel import Job
 from frayed.summary.constants import LEAST_GAIN, MOVE_STEPS, TOLERANCE
 from frayed.summary.em import Fit, background_model, improved
 from frayed.summary.model import Model
-from frayed.summary.proposals import Proposer, Reach
+from frayed.summary.proposals import Proposer, Reach, with_majority
 from frayed.summary.source import LocalRows, Source
 from frayed.summary.worth import pruned, redundant
 
@@ -41,6 +41,12 @@ class Search:
             elif gain <= LEAST_GAIN + tolerance * (self.fit.objective - self.baseline):
                 return
 
+    def try_majority(self) -> None:
+        if (proposed := with_majority(self.fit)) is not None:
+            run = self.source.sums
+            fit = improved(Fit(proposed, run), run, 3 * MOVE_STEPS, scored=True)
+            self._accept(Fit(pruned(fit), run))
+
     def settle(self) -> None:
         """Drops entries that others nearly make up for, for as long as that helps."""
         run = self.source.sums
@@ -59,7 +65,7 @@ class Search:
         self._accept(Fit(pruned(fit), run))
 
     def _accept(self, fit: Fit) -> bool:
-        """A move that falls short gets more steps of EM, for as long as they halve its shortfall."""
+        """A move that falls short gets more steps of EM, while they halve its shortfall."""
         shortfall = math.inf
         while 0 < self.fit.objective - fit.objective < shortfall / 2:
             shortfall = self.fit.objective - fit.objective
@@ -78,6 +84,7 @@ def searched(job: Job, source: Source, seed: int) -> Search:
     if source.sample_share < 1:
         search = Search(job, source, replace(search.fit.model, domain=source.domain), proposer)
         search.climb(Reach.NEW_PATTERNS, TOLERANCE)
+    search.try_majority()
     search.climb(Reach.MERGES, TOLERANCE / 10)
     search.settle()
     return search

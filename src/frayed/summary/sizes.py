@@ -1,8 +1,9 @@
 """The factor for the size of a row, so that long rows make no pattern by their length alone.
 
 A row's events are its items from the background, and `elasticity` for each active pattern. Once
-the size is summed out, a row with `n` events has the weight `g(n)`. As `log g` is convex, each of its tangents gives
-a lower bound in which the row has one fixed size. Inference takes the tangent at the expected `n`.
+the size is summed out, a row with `n` events has the weight `g(n)`. As `log g` is convex, each of
+its tangents gives a lower bound in which the row has one fixed size. Inference takes the tangent at
+the expected `n`.
 """
 
 import math
@@ -122,10 +123,11 @@ class SizeFactor:
         moments = self.model.size_shares * logs ** np.arange(3)[:, None]
         totals, means, squares = np.einsum("ns,ms->mn", likelihoods, moments)
         means, sizes = means / totals, np.exp(means / totals)
+        boosts = sizes**self.model.elasticity
         return Tangents(
             events,
             sizes,
-            boosts := sizes**self.model.elasticity,
+            boosts,
             means,
             peaks + np.log(totals),
             squares / totals - means**2,

@@ -12,7 +12,8 @@ from frayed.core.errors import InputError
 from frayed.core.labels import codes_of
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
-from frayed.core.rows import descending
+from frayed.core.rows import NO_ROWS, descending
+from frayed.overlaps.pattern_counts import PatternCounts
 from frayed.summary.assignment import Tally
 from frayed.summary.constants import MOVE_STEPS, TOLERANCE
 from frayed.summary.em import Fit, improved
@@ -107,12 +108,15 @@ class SummaryPlan:
         )
 
     def run(self, job: Job, source: Source, labels: pa.Array, n_rows: int) -> Patterns:
-        search = searched(job, source, self.seed)
-        fit, listing = self._narrowed(search)
-        listing, tally = self._counted(source, fit, listing)
-        matcher = NoisyOr.of(fit, source.space, listing, self.overlap)
-        itemsets, seen = matcher.itemsets, tally.seen
-        strengths = listing.sums(worth_of(fit).patterns) / math.log(2)
+        matcher, itemsets, strengths = None, NO_ROWS, np.zeros(0)
+        tally = Tally(PatternCounts(*np.zeros((3, 0), np.int64)), np.zeros(0, np.int64))
+        if source.space.n_items:
+            fit, listing = self._narrowed(searched(job, source, self.seed))
+            listing, tally = self._counted(source, fit, listing)
+            matcher = NoisyOr.of(fit, source.space, listing, self.overlap)
+            itemsets = matcher.itemsets
+            strengths = listing.sums(worth_of(fit).patterns) / math.log(2)
+        seen = tally.seen
         found = Patterns(
             _rows=itemsets,
             _columns={
