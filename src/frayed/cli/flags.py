@@ -124,6 +124,9 @@ FLAGS: dict[str, dict[str, Any]] = {
     ),
     "gap": _amount("weblog: idle minutes that end a visit (default: 30)"),
     "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
+    "carry": _several("COLUMN", "a column to keep with each row, such as a country or a date"),
+    "value": _several("COLUMN", "long: what a line is worth; several columns are multiplied"),
+    "map_items": _word("FILE", "two columns: an item, and its new label, such as its category"),
     "spark": _word("MASTER", "run on Spark, such as 'local[*]' or yarn, from Parquet or CSV"),
     "by": _several("COLUMN", "with --spark: mine each group of rows apart, such as each store"),
     # Writing
@@ -142,6 +145,7 @@ FLAGS: dict[str, dict[str, Any]] = {
 READING = (
     *("layout", "transaction", "item", "quantity", "id_column", "ignore", "item_separator"),
     *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
+    *("carry", "value", "map_items"),
 )
 WRITING = ("output", "format", "show", "force", "quiet")
 PRESENTING = ("report", "sort", "all_items")  # for patterns and rules

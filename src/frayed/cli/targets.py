@@ -62,7 +62,7 @@ def _kind_written(flag: str, given: Mapping[str, Any]) -> str:
 
 def _inputs(given: Mapping[str, Any]) -> Iterator[Identity]:
     """Every file and folder that the command will read."""
-    for name in filter(None, [*given.get("files", ()), given.get("saved")]):
+    for name in filter(None, [*given.get("files", ()), given.get("saved"), given.get("map_items")]):
         if name == "-":
             with suppress(OSError, ValueError, AttributeError):  # it may be closed, or no file
                 status = os.fstat(sys.stdin.fileno())

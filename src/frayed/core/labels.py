@@ -232,3 +232,19 @@ def codes_of(option: str, wanted: Any, known: pa.Array) -> Ints:
         cure = f"did you mean {names[close[0]]!r}?" if close else "check its spelling"
         raise InputError(f"`{option}` names {unknown!r}, which is not in the data; {cure}")
     return np.unique(codes).astype(np.int64)
+
+
+def chained(parts: Sequence[pa.Array | pa.ChunkedArray]) -> pa.ChunkedArray:
+    """The parts as one column. Unlike numbers meet as numbers if they can, and all else as text."""
+    kinds = {part.type for part in parts} - {pa.null()} or {pa.null()}
+    if len(kinds) > 1:
+        try:
+            schemas = [pa.schema({"": kind}) for kind in kinds]
+            kind = pa.unify_schemas(schemas, promote_options="permissive")[0].type
+            parts = [part.cast(kind) for part in parts]
+        except pa.ArrowException:
+            kind, parts = pa.large_string(), [as_text(plain_array(part)) for part in parts]
+    else:
+        kind = kinds.pop()
+    chunks = [chunk for part in parts for chunk in getattr(part, "chunks", [part])]
+    return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)

@@ -13,7 +13,7 @@ from frayed.core.errors import InputError, listed
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
 from frayed.layouts.coded import Coded, joined
-from frayed.layouts.column_names import Column
+from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import Frame, as_column, as_frame, index_of, is_arrow, is_frame, is_from
 
 _SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
@@ -65,23 +65,29 @@ def from_frame(frame: Frame, item: Column | None) -> Coded:
         names = listed([frame.names[place] for place in lists])
         raise InputError(f"the columns {names} all hold lists; choose one with `item`")
     if lists:
-        return from_lists(frame.column(lists[0]))._replace(row_ids=frame.row_ids)
+        return from_lists(frame.column(lists[0]))._replace(
+            row_ids=frame.row_ids, carried=frame.carried
+        )
     columns = [plain_array(frame.column(place)) for place in range(len(frame.names))]
     columns = [column for column in columns if column.null_count < len(column)]
     codes, names = labels.encode(joined(columns or [pa.array([], pa.large_string())]))
     row = np.tile(np.arange(frame.n_rows), len(columns))
-    return Coded(Rows.from_pairs(row, codes, frame.n_rows), names, frame.row_ids)
+    return Coded(
+        Rows.from_pairs(row, codes, frame.n_rows), names, frame.row_ids, carried=frame.carried
+    )
 
 
-def from_any(baskets: Any, item: Column | None = None, id_column: Column | None = None) -> Coded:
+def from_any(
+    baskets: Any, item: Column | None = None, id_column: Column | None = None, carry: Columns = None
+) -> Coded:
     """The keys of a mapping of baskets, or a pandas index, become the row ids."""
     if is_frame(baskets):
-        frame = as_frame(baskets).without(id_column)
+        frame = as_frame(baskets).without(id_column, None, carry)
         if item is None and not list_columns(frame):
             check_not_joined(frame)
         return from_frame(frame, item)
-    if item is not None or id_column is not None:
-        raise InputError("`item` and `id_column` name columns, so they need a frame")
+    if item is not None or id_column is not None or carry is not None:
+        raise InputError("`item`, `id_column` and `carry` name columns, so they need a frame")
     if is_arrow(baskets) or is_from(baskets, "polars"):
         return from_lists(as_column(baskets))
     if isinstance(baskets, str | bytes) or not isinstance(baskets, Iterable):

@@ -19,6 +19,7 @@ class Frame(NamedTuple):
     columns: list[Any]  # Arrow arrays, or pandas' sparse ones
     n_rows: int
     row_ids: pa.Array | None = None
+    carried: pa.Table | None = None
 
     def place(self, option: str, wanted: Column) -> int:
         return find_column(option, wanted, self.names)
@@ -27,17 +28,26 @@ class Frame(NamedTuple):
         values = self.columns[place]
         return values if is_arrow(values) else _from_pandas(np.asarray(values))
 
-    def without(self, id_column: Column | None, ignore: Columns = None) -> "Frame":
+    def to_carry(self, carry: Columns) -> pa.Table | None:
+        places = [self.place("carry", name) for name in several(carry)]
+        columns = {str(self.names[place]): self.column(place) for place in places}
+        if taken := {"row_id", "items"} & set(columns):
+            raise InputError(f"`carry` cannot keep a column named {taken.pop()}; rename it")
+        return pa.table(columns) if columns else self.carried
+
+    def without(
+        self, id_column: Column | None, ignore: Columns = None, carry: Columns = None
+    ) -> "Frame":
         """The frame less some columns, with the id column as its row ids."""
         dropped = {self.place("ignore", name) for name in several(ignore)}
+        dropped |= {self.place("carry", name) for name in several(carry)}
         ids = self.row_ids
         if id_column is not None and id_column is not False:
             dropped.add(place := self.place("id_column", id_column))
             ids = plain_array(self.column(place))
         kept = [place for place in range(len(self.names)) if place not in dropped]
-        return Frame(
-            [self.names[p] for p in kept], [self.columns[p] for p in kept], self.n_rows, ids
-        )
+        names, columns = [self.names[p] for p in kept], [self.columns[p] for p in kept]
+        return Frame(names, columns, self.n_rows, ids, self.to_carry(carry))
 
 
 def is_from(value: object, library: str) -> bool:

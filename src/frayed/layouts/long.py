@@ -7,20 +7,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Places, pair_keys, split_keys
+from frayed.core.arrays import Floats, Places, pair_keys, split_keys
 from frayed.core.errors import InputError, counted
 from frayed.core.labels import plain_array, trimmed
 from frayed.core.options import several
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.layouts import numbers
-from frayed.layouts.coded import Coded
+from frayed.layouts.carried import first_of_rows
+from frayed.layouts.coded import Coded, summed
 from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import Frame
 
 
 def from_long(
-    frame: Frame, transaction: Columns, item: Column, quantity: Column | None, *, trim: bool = False
+    frame: Frame,
+    transaction: Columns,
+    item: Column,
+    quantity: Column | None,
+    *,
+    carry: Columns = None,
+    value: Columns = None,
+    trim: bool = False,
 ) -> Coded:
     """Rows come in the order of their first lines."""
     keys = [frame.place("transaction", name) for name in several(transaction)]
@@ -28,12 +36,10 @@ def from_long(
     if not keys or item_at in keys:
         raise InputError("`transaction` must name one or more columns other than that of `item`")
     key_columns, items = [frame.column(place) for place in keys], frame.column(item_at)
-    notes = []
+    notes, carried, is_bought = [], frame.to_carry(carry), np.ones(frame.n_rows, bool)
     if quantity is not None:
-        place = frame.place("quantity", quantity)
-        places, distinct = labels.distinct_values(frame.column(place))
-        amounts = numbers.parse(distinct).checked(frame.names[place], "a number", "mend that cell")
-        is_bought = ~(amounts <= 0)[places]
+        is_bought = ~(_amounts(frame, "quantity", quantity) <= 0)
+        carried = None if carried is None else carried.filter(is_bought)
         key_columns, items = [c.filter(is_bought) for c in key_columns], items.filter(is_bought)
         notes.append(
             f"left out {counted(frame.n_rows - len(items), 'line')} with a quantity of 0 or less"
@@ -46,12 +52,27 @@ def from_long(
     with Job("grouping") as job:
         (row, ids), (codes, item_labels) = job.map(lambda step: step(), steps)
     rows = Rows.from_pairs(row, codes, len(ids))
+    values = None
+    if several(value):
+        worth = np.prod([_amounts(frame, "value", name) for name in several(value)], 0)[is_bought]
+        values = summed(rows, row, codes, np.where(np.isnan(worth), 0, worth))
+        if n_blank := np.count_nonzero(np.isnan(worth)):
+            notes.append(f"counted {counted(int(n_blank), 'line')} with no value as 0")
     if keyless := np.count_nonzero(codes[row < 0] >= 0):
         rows, item_labels = _without_unused(rows, item_labels)
         notes.append(f"left out {counted(int(keyless), 'line')} with no {' or '.join(names)}")
     if n_empty := np.count_nonzero(rows.lengths == 0):
         notes.append(f"kept {counted(int(n_empty), 'row')} with no item")
-    return Coded(rows, item_labels, ids, "; ".join(notes))
+    if carried is not None:
+        carried = first_of_rows(carried, row, len(ids))
+    return Coded(rows, item_labels, ids, "; ".join(notes), None, carried, values)
+
+
+def _amounts(frame: Frame, option: str, name: Column) -> Floats:
+    place = frame.place(option, name)
+    places, distinct = labels.distinct_values(frame.column(place))
+    found = numbers.parse(distinct)
+    return found.checked(frame.names[place], "a number", "mend that cell")[places]
 
 
 def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:

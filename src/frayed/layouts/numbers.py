@@ -31,13 +31,18 @@ def is_numeric(kind: pa.DataType) -> bool:
     return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
 
 
+def without_marks(texts: pa.Array) -> pa.Array:
+    """With nulls for blanks and the marks of a missing cell."""
+    return pc.if_else(pc.is_in(texts, pa.array(["", *MISSING_WORDS])), None, texts)
+
+
 def parse(values: pa.Array) -> Numbers:
     if is_numeric(values.type) or pa.types.is_boolean(values.type):
         return Numbers(values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
     texts = pc.utf8_trim_whitespace(values if is_text(values.type) else as_text(values))
     texts = pc.replace_substring(texts, "\u2212", "-")
     texts = pc.replace_substring_regex(texts, "(\\d)[\u00a0\u202f](\\d{3})", r"\1\2")
-    texts = pc.if_else(pc.is_in(texts, pa.array(["", *MISSING_WORDS])), None, texts)
+    texts = without_marks(texts)
     by_point, by_comma = (
         pc.match_substring_regex(texts, form).fill_null(True) for form in (_WITH_POINT, _WITH_COMMA)
     )

@@ -32,7 +32,9 @@ def from_columns(frame: Frame) -> Coded:
     columns = [rows for part in parts for rows in part]
     column = np.repeat(np.arange(len(columns)), [len(rows) for rows in columns])
     row = np.concatenate([np.zeros(0, np.int64), *columns])
-    return _coded(row, column, frame.n_rows, frame.names)._replace(row_ids=frame.row_ids)
+    return _coded(row, column, frame.n_rows, frame.names)._replace(
+        row_ids=frame.row_ids, carried=frame.carried
+    )
 
 
 def named_id(frame: Frame) -> Any:

@@ -65,7 +65,7 @@ def from_table(
     of_item = np.empty(len(item_labels), np.int32)
     of_item[codes] = np.repeat(np.arange(len(names)), list(map(len, names)))
     attributes = Attributes(of_item, cuts, numeric)
-    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), attributes)
+    return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), attributes, frame.carried)
 
 
 def _amounts(name: object, texts: pa.Array) -> Floats | None:

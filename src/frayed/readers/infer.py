@@ -113,7 +113,7 @@ def _recognize(table: Plan) -> Plan | None:
         return None
     onehot = replace(table, options=replace(options, layout="onehot"))
     onehot = onehot if options.id_column is not None else _with_id(onehot)
-    others = [*several(options.ignore), *several(onehot.options.id_column)]
+    others = [*several(options.ignore), *several(options.carry), *several(onehot.options.id_column)]
     skipped = {find_column("id_column", name, table.names) for name in others if name is not False}
     cells = [body.column(place) for place in range(width) if place not in skipped]
     is_wide_enough = len(cells) >= (2 if table.has_header else 3)

@@ -10,10 +10,10 @@ from frayed.layouts.column_names import Column, Columns
 
 _TEXT = ("separator", "header", "skip_rows")
 OPTIONS_OF = {
-    "baskets": (*_TEXT, "id_column", "item", "item_separator"),
-    "long": (*_TEXT, "transaction", "item", "quantity"),
-    "onehot": (*_TEXT, "id_column", "ignore"),
-    "table": (*_TEXT, "id_column", "ignore", "bins", "missing"),
+    "baskets": (*_TEXT, "id_column", "item", "item_separator", "carry"),
+    "long": (*_TEXT, "transaction", "item", "quantity", "carry", "value"),
+    "onehot": (*_TEXT, "id_column", "ignore", "carry"),
+    "table": (*_TEXT, "id_column", "ignore", "bins", "missing", "carry"),
     "weblog": ("gap", "keep"),
 }
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -39,6 +39,9 @@ class ReadOptions:
     missing: Any = None
     gap: float | None = None
     keep: Any = None
+    carry: Columns = None
+    value: Columns = None
+    map_items: Any = None
 
     def __post_init__(self) -> None:
         if self.layout is not None:
@@ -74,6 +77,6 @@ class ReadOptions:
             )
 
     def _inapplicable(self, layout: str) -> list[str]:
-        known = ("layout", "encoding", "sheet", *OPTIONS_OF[layout])
+        known = ("layout", "encoding", "sheet", "map_items", *OPTIONS_OF[layout])
         given = (field.name for field in fields(self) if getattr(self, field.name) is not None)
         return [name for name in given if name not in known]

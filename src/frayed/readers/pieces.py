@@ -117,7 +117,7 @@ def _by_layout(frame: Frame, options: ReadOptions, categories: list[str] | None)
     if options.layout == "long":
         options = _by_name(options, frame.names)
         wanted = _long_columns(options) or {}
-        places = [frame.place(option, name) for option in wanted for name in wanted[option]]
+        places = containers.places_of(wanted, frame.names)
         frame = Frame(
             [frame.names[p] for p in places], [frame.column(p) for p in places], frame.n_rows
         )
@@ -129,7 +129,7 @@ def _by_layout(frame: Frame, options: ReadOptions, categories: list[str] | None)
         with_ids = (
             f", ids in {frame.names[frame.place('id_column', options.id_column)] or 'column 0'}"
         )
-    frame = frame.without(options.id_column, options.ignore)
+    frame = frame.without(options.id_column, options.ignore, options.carry)
     if categories is not None and frame.row_ids is not None:
         frame = frame._replace(row_ids=trimmed(frame.row_ids))
     if options.layout == "table":
@@ -138,14 +138,21 @@ def _by_layout(frame: Frame, options: ReadOptions, categories: list[str] | None)
         return Piece(options, onehot.from_columns(frame), f"one-hot data{with_ids}")
     if item is not None and labels.is_text((cells := frame.column(frame.place("item", item))).type):
         coded = columns.from_list_cells(cells, options.item_separator)
-        return Piece(options, coded._replace(row_ids=frame.row_ids), f"baskets in {item}{with_ids}")
+        return Piece(
+            options,
+            coded._replace(row_ids=frame.row_ids, carried=frame.carried),
+            f"baskets in {item}{with_ids}",
+        )
     return Piece(options, baskets.from_frame(frame, item), f"baskets{with_ids}")
 
 
 def _long_columns(options: ReadOptions) -> dict[str, list[Column]] | None:
     if options.transaction is None or options.item is None:
         return None
-    return {name: several(getattr(options, name)) for name in ("transaction", "item", "quantity")}
+    return {
+        name: several(getattr(options, name))
+        for name in ("transaction", "item", "quantity", "carry", "value")
+    }
 
 
 def _by_name(options: ReadOptions, header: list[str]) -> ReadOptions:
@@ -156,5 +163,10 @@ def _by_name(options: ReadOptions, header: list[str]) -> ReadOptions:
     }
     quantity = next(iter(found["quantity"]), None)
     return replace(
-        options, transaction=found["transaction"], item=found["item"][0], quantity=quantity
+        options,
+        transaction=found["transaction"],
+        item=found["item"][0],
+        quantity=quantity,
+        carry=found["carry"] or None,
+        value=found["value"] or None,
     )

@@ -9,9 +9,11 @@ from frayed.core import labels
 from frayed.core.errors import InputError, listed
 from frayed.core.options import FilePath, several
 from frayed.layouts import long, numbers, table
+from frayed.layouts.carried import stacked, typed
 from frayed.layouts.coded import Coded, joined, stack
 from frayed.layouts.column_names import Column, Columns, folded
 from frayed.layouts.frame import Frame
+from frayed.layouts.mapping import ItemMap
 from frayed.readers import weblog
 from frayed.readers.options import ReadOptions
 from frayed.readers.pieces import Piece, read_piece
@@ -38,6 +40,9 @@ def read(
     missing: str | Sequence[str] | None = None,
     gap: float | None = None,
     keep: str | Sequence[str] | None = None,
+    carry: Columns = None,
+    value: Columns = None,
+    map_items: ItemMap | FilePath | None = None,
 ) -> Transactions:
     """The rows of a file, several files, a folder, or standard input ("-").
 
@@ -61,7 +66,9 @@ def read(
     if coded.rows.n_rows == 0:
         raise InputError(f"{name} has no rows{'; ' * bool(coded.note)}{coded.note}")
     how = pieces[0].how + (f" ({coded.note})" if coded.note else "")
-    return Transactions(coded.rows, coded.labels, coded.row_ids, how, coded.attributes, name)
+    carried = typed(coded.carried, from_text=pieces[0].plan is not None)
+    tx = Transactions(*coded._replace(note=how, carried=carried), _path=name)
+    return tx if map_items is None else tx.map_items(map_items)
 
 
 def combine(pieces: list[Piece]) -> Coded:
@@ -75,6 +82,8 @@ def combine(pieces: list[Piece]) -> Coded:
             options.transaction,
             str(options.item),
             options.quantity,
+            carry=options.carry,
+            value=options.value,
             trim=categories is not None,
         )
     if options.layout == "table":
@@ -103,4 +112,10 @@ def _stack_frames(parts: list[Frame]) -> Frame:
         )
     ids = [part.row_ids for part in parts if part.row_ids is not None]
     n_rows = sum(part.n_rows for part in parts)
-    return Frame(first.names, columns, n_rows, joined(ids) if len(ids) == len(parts) else None)
+    return Frame(
+        first.names,
+        columns,
+        n_rows,
+        joined(ids) if len(ids) == len(parts) else None,
+        stacked([part.carried for part in parts]),
+    )

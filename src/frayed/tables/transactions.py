@@ -1,5 +1,6 @@
 """The data that every miner takes."""
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,17 +10,20 @@ from typing import Any, Protocol, Self
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Ints
+from frayed.core.arrays import Floats, Ints
 from frayed.core.errors import InputError, counted, missing_extra
 from frayed.core.labels import decode, is_text, plain_array, recode
-from frayed.core.options import several
+from frayed.core.options import FilePath, several
 from frayed.core.rows import Rows
 from frayed.layouts import baskets as basket_layout
 from frayed.layouts import long, onehot, table
 from frayed.layouts.bins import Attributes, Bins, rebinned
+from frayed.layouts.carried import typed
+from frayed.layouts.coded import Coded
 from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import as_column, as_frame, is_frame, is_from
 from frayed.layouts.guess import from_memory
+from frayed.layouts.mapping import ItemMap, mapped
 from frayed.tables.itemset_table import ItemsetTable
 from frayed.tables.table import Table
 
@@ -50,6 +54,8 @@ class Transactions(ItemsetTable):
     _row_ids: pa.Array | None = None
     _how: str = ""  # the data were read, and what was left out
     attributes: Attributes | None = None  # of a table
+    carried: pa.Table | None = None  # the columns that `carry` named, with a line per row
+    values: Floats | None = None  # one per entry of `coded()`, if `value` was given
     _path: str = ""
 
     @staticmethod
@@ -58,19 +64,29 @@ class Transactions(ItemsetTable):
         *,
         item: Column | None = None,
         id_column: Column | None = None,
+        carry: Columns = None,
         row_ids: Iterable[Any] | None = None,
     ) -> "Transactions":
         """From lists of items, a dict of them, a list column, or a frame of padded rows.
 
         Repeats count once; None, NaN and "" are skipped. `item` names a frame's list column.
         """
-        return Transactions(*basket_layout.from_any(baskets, item, id_column))._with_ids(row_ids)
+        return _made(basket_layout.from_any(baskets, item, id_column, carry))._with_ids(row_ids)
 
     @staticmethod
     def from_long(
-        frame: Any, *, transaction: Columns, item: Column, quantity: Column | None = None
+        frame: Any,
+        *,
+        transaction: Columns,
+        item: Column,
+        quantity: Column | None = None,
+        carry: Columns = None,
+        value: Columns = None,
     ) -> "Transactions":
         """From a line per order and item. Lines with a `quantity` of 0 or less are left out.
+
+        `carry` names columns to keep with each row. `value` names the column of what a line is
+        worth, or several to multiply.
 
         >>> lines = {"order": [7, 7, 8], "product": ["tea", "jam", "tea"]}
         >>> list(Transactions.from_long(lines, transaction="order", item="product"))
@@ -79,7 +95,9 @@ class Transactions(ItemsetTable):
         if is_from(frame, "pandas") and is_frame(frame):
             levels = [n for n in frame.index.names if n is not None and n not in frame.columns]
             frame = frame.reset_index(levels) if levels else frame
-        return Transactions(*long.from_long(as_frame(frame), transaction, item, quantity))
+        return _made(
+            long.from_long(as_frame(frame), transaction, item, quantity, carry=carry, value=value)
+        )
 
     @staticmethod
     def from_onehot(
@@ -87,6 +105,7 @@ class Transactions(ItemsetTable):
         *,
         id_column: Column | None = None,
         ignore: Columns = None,
+        carry: Columns = None,
         labels: Sequence[Any] | None = None,
         row_ids: Iterable[Any] | None = None,
     ) -> "Transactions":
@@ -98,16 +117,18 @@ class Transactions(ItemsetTable):
         [['jam', 'tea'], ['jam']]
         """
         has_names = is_frame(data) or isinstance(data, Mapping)
-        if (labels is not None) if has_names else (id_column, ignore) != (None, None):
-            raise InputError("`labels` is for a matrix, and `id_column` and `ignore` for a frame")
+        if (labels is not None) if has_names else (id_column, ignore, carry) != (None,) * 3:
+            raise InputError(
+                "`labels` is for a matrix, and `id_column`, `ignore` and `carry` for a frame"
+            )
         if has_names:
             frame = as_frame(data)
             if id_column is None:
-                id_column = onehot.named_id(frame.without(None, ignore))
-            coded = onehot.from_columns(frame.without(id_column, ignore))
+                id_column = onehot.named_id(frame.without(None, ignore, carry))
+            coded = onehot.from_columns(frame.without(id_column, ignore, carry))
         else:
             coded = onehot.from_matrix(data, labels)
-        return Transactions(*coded)._with_ids(row_ids)
+        return _made(coded)._with_ids(row_ids)
 
     @staticmethod
     def from_table(
@@ -115,6 +136,7 @@ class Transactions(ItemsetTable):
         *,
         id_column: Column | None = None,
         ignore: Columns = None,
+        carry: Columns = None,
         bins: int = table.BINS,
         missing: str | Sequence[str] = "?",
     ) -> "Transactions":
@@ -124,8 +146,8 @@ class Transactions(ItemsetTable):
         >>> list(Transactions.from_table(people, bins=2))[:3]
         [['age=20..30', 'job=cook'], ['age=20..30'], ['age=40..50', 'job=cook']]
         """
-        columns = as_frame(frame).without(id_column, ignore)
-        return Transactions(*table.from_table(columns, bins, several(missing)))
+        columns = as_frame(frame).without(id_column, ignore, carry)
+        return _made(table.from_table(columns, bins, several(missing)))
 
     def _with_ids(self, row_ids: Iterable[Any] | None) -> Self:
         if row_ids is None:
@@ -197,7 +219,23 @@ class Transactions(ItemsetTable):
 
     def with_rows(self, rows: Rows) -> Self:
         """Other rows under the same labels and row ids."""
-        return replace(self, _rows=rows, _how="", attributes=None, _path="")
+        return replace(self, _rows=rows, _how="", attributes=None, values=None, _path="")
+
+    def map_items(self, mapping: ItemMap | FilePath) -> "Transactions":
+        """The rows under new labels, from a dict, a function or a file of two columns.
+
+        An item with no entry stays as it is, and None drops one. Values add up as items merge.
+
+        >>> tx = Transactions.from_baskets([["tea", "cola", "jam"], ["bag"]])
+        >>> list(tx.map_items({"tea": "drink", "cola": "drink", "bag": None}))
+        [['drink', 'jam'], []]
+        """
+        if isinstance(mapping, str | os.PathLike):
+            from frayed.readers.item_map import read_item_map
+
+            mapping = read_item_map(mapping)
+        new = mapped(Coded(self._rows, self.labels, values=self.values), mapping)
+        return replace(self, _rows=new.rows, labels=new.labels, values=new.values, attributes=None)
 
     def to_sparse(self) -> Any:
         """A SciPy CSR matrix of booleans, with a column per label."""
@@ -210,7 +248,10 @@ class Transactions(ItemsetTable):
         return csr_matrix(arrays, shape=(len(self), self.n_items))
 
     def to_arrow(self) -> pa.Table:
-        return pa.table({"row_id": self.row_ids, "items": decode(self._rows, self.labels)})
+        columns = {"row_id": self.row_ids, "items": decode(self._rows, self.labels)}
+        if self.carried is not None:
+            columns |= zip(self.carried.column_names, self.carried.columns, strict=True)
+        return pa.table(columns)
 
     def __iter__(self) -> Iterator[list[Any]]:
         for part in self.parts(1 << 14):
@@ -223,7 +264,17 @@ class Transactions(ItemsetTable):
         else:
             ids = self._row_ids[chosen] if isinstance(chosen, slice) else self._row_ids.take(chosen)
         attributes = self.attributes and self.attributes.take(chosen)
-        return replace(self, _rows=self._rows.take(chosen), _row_ids=ids, attributes=attributes)
+        carried, values = self.carried, self.values
+        if carried is not None:
+            carried = carried[chosen] if isinstance(chosen, slice) else carried.take(chosen)
+        if values is not None and isinstance(chosen, slice):
+            values = values[self._rows.offsets[chosen.start] : self._rows.offsets[chosen.stop]]
+        elif values is not None and not isinstance(chosen, slice):
+            values = values[self._rows.entries_of(chosen)]
+        rows = self._rows.take(chosen)
+        return replace(
+            self, _rows=rows, _row_ids=ids, attributes=attributes, carried=carried, values=values
+        )
 
     def _itemsets(self) -> list[Rows]:
         return [self._rows]
@@ -232,6 +283,10 @@ class Transactions(ItemsetTable):
     def title(self) -> str:
         size = f"{counted(len(self), 'row')}, {counted(self.n_items, 'item')}"
         return f"{self.source}: {size}" if self.source else size
+
+
+def _made(coded: Coded) -> Transactions:
+    return Transactions(*coded._replace(carried=typed(coded.carried)))
 
 
 Data = Transactions | Iterable[Iterable[Any]]
