@@ -106,13 +106,13 @@ def test_em_climbs_to_the_model_that_made_the_rows():
     rows = every_row(FREE)
     weights = [1e6 * math.exp(oracle.infer(row, *plain)[0]) for row in rows]
     fit = fit_on(replace(true, chances=np.full(10, 0.5), odds=np.full(4, 0.1)), rows, weights)
-    for _ in range(400):
+    for _ in range(1200):
         before, fit = fit.objective, fit_on(fit.m_step, rows, weights)
         assert fit.objective > before - 1
     assert fit.objective == pytest.approx(fit_on(true, rows, weights).objective, abs=30)
     # A pair has more numbers than its rows can tell apart, so look at the longer patterns.
     is_long = (true.patterns.lengths > 2)[true.owners]
-    assert fit.model.chances[is_long] == pytest.approx(true.chances[is_long], abs=0.05)
+    assert fit.model.chances[is_long] == pytest.approx(true.chances[is_long], abs=0.03)
 
 
 @pytest.mark.parametrize("data", ["shop", "unions", "quest"])

@@ -9,14 +9,17 @@ __version__ = "0.1.0"
 
 # Numba and Arrow take most of a second to load, so each name is imported on first use.
 _HOMES = {
+    "Contrast": "groups.contrast_table",
     "Patterns": "tables.patterns",
     "Rules": "association.rule_table",
     "Transactions": "tables.transactions",
     "ac_close": "tolerant.ac_close",
     "afi": "tolerant.afi",
-    "compare": "matching.compare",
+    "compare": "scoring.compare",
+    "contrast": "groups.contrast",
     "fault_tolerant": "tolerant.afi",
     "frequent": "exact.frequent",
+    "indicators": "matching.indicators",
     "inspect": "tables.overview",
     "let_fp": "letfp.let_fp",
     "load": "storage.loading",
@@ -27,7 +30,7 @@ _HOMES = {
     "recover": "tolerant.recover",
     "rules": "association.rules",
     "summarize": "summary.summarize",
-    "validate": "matching.validate",
+    "validate": "scoring.validate",
 }
 _MINERS = (
     "summarize",
@@ -48,12 +51,15 @@ if TYPE_CHECKING:
     from frayed.association.rule_table import Rules as Rules
     from frayed.association.rules import rules as rules
     from frayed.exact.frequent import frequent as frequent
+    from frayed.groups.contrast import contrast as contrast
+    from frayed.groups.contrast_table import Contrast as Contrast
     from frayed.letfp.let_fp import let_fp as let_fp
     from frayed.letfp.profiles import profiles as profiles
-    from frayed.matching.compare import compare as compare
+    from frayed.matching.indicators import indicators as indicators
     from frayed.matching.match import match as match
-    from frayed.matching.validate import validate as validate
     from frayed.readers.read import read as read
+    from frayed.scoring.compare import compare as compare
+    from frayed.scoring.validate import validate as validate
     from frayed.storage.loading import load as load
     from frayed.summary.summarize import summarize as summarize
     from frayed.tables.overview import inspect as inspect

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,9 +17,17 @@ from frayed.core.parallel import thread_limit
 from frayed.core.rows import Rows
 from frayed.tables.result import Result
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 COUNTS = ("count", "antecedent_count", "consequent_count")
 ALWAYS = ("support", "confidence", "lift")
 _MEASURE_NAMES = (*MEASURES, *CORRECTIONS)
+_SIDES = ("antecedent", "consequent")
+_MLXTEND_MEASURES = (
+    *(*ALWAYS, "representativity", "leverage", "conviction"),
+    *("zhangs_metric", "jaccard", "certainty", "kulczynski"),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -60,6 +68,20 @@ class Rules(Result):
         """The rules with more columns; with all measures if none is named."""
         added = {name: self.column(name) for name in measure_names(names or "all")}
         return replace(self, _columns={**self._columns, **added})
+
+    def containing(self, *items: Any, antecedent: Any = None, consequent: Any = None) -> Self:
+        """The rules that hold all these items on either side, and those named for each side."""
+        first, second = self.coded()
+        is_kept = self._holding(antecedent, [first]) & self._holding(consequent, [second])
+        return self.take(is_kept & self._holding(items, [first, second]))
+
+    def to_mlxtend(self) -> "pd.DataFrame":
+        """The frame that mlxtend's `association_rules` gives, with frozensets for the sides."""
+        frame = self.with_measures(*_MLXTEND_MEASURES).to_pandas()
+        columns = {f"{side}s": frame[side].map(frozenset) for side in _SIDES}
+        columns |= {f"{side} support": frame[f"{side}_count"] / self.n_rows for side in _SIDES}
+        columns |= {name: frame[name] for name in _MLXTEND_MEASURES}
+        return frame[[]].assign(**columns)
 
     def column(self, name: str, default: float | None = None) -> Array:
         if name in self._columns or name not in _MEASURE_NAMES:

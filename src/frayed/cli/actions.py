@@ -50,6 +50,23 @@ def rules(call: Call) -> None:
         call.output.present(frayed.rules(patterns, tx, **call.options), tx)
 
 
+def contrast(call: Call) -> None:
+    if len(by := call.given.get("by", [])) != 1:
+        raise InputError("give `by` once, with the column that holds each row's group")
+    files, patterns = call.given["files"], None
+    if is_saved(files[0]):
+        if len(files) == 1:
+            raise InputError("patterns are tested in the data; name them after the saved patterns")
+        files, patterns = files[1:], frayed.load(files[0])
+    tx = Call(call.given | {"carry": by}, call.output).read(files)
+    assert tx.carried is not None
+    options: dict[str, Any] = call.options | {
+        "by": tx.carried.column_names[0],
+        "patterns": patterns,
+    }
+    call.output.present(frayed.contrast(tx, **options), tx)
+
+
 def recommend(call: Call) -> None:
     from frayed.association.recommend import recommend_table
 

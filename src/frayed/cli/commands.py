@@ -108,6 +108,16 @@ COMMANDS = {
         action="rules",
         helps={"files": "the data, perhaps after saved patterns whose rules are wanted"},
     ),
+    "contrast": Command(
+        "the patterns that set each group of rows apart",
+        "orders.csv --transaction Invoice --item Product --by Country",
+        dict.fromkeys(("by", "period", "against", "exclude")) | {"seed": 0, "threads": None},
+        action="contrast",
+        helps={
+            "by": "the column that gives each row's group",
+            "files": "the data, perhaps after saved patterns to test",
+        },
+    ),
     "recommend": Command(
         "the items that each basket most likely lacks",
         "past_baskets.csv open_baskets.csv --k 3",
@@ -151,7 +161,7 @@ def flags_of(name: str) -> dict[str, Any]:
     """A command's flags with their defaults, but for those of reading and writing."""
     command = COMMANDS[name]
     presenting = list(PRESENTING if name in ("summarize", "inspect") else PRESENTING[:2])
-    presenting *= command.action in ("mine", "rules", "inspect")
+    presenting *= command.action in ("mine", "rules", "contrast", "inspect")
     return command.options | dict.fromkeys([*presenting, *ON_SPARK.get(name, ())])
 
 

@@ -99,6 +99,8 @@ FLAGS: dict[str, dict[str, Any]] = {
     "consequent_only": _several("ITEM", "the consequent may only contain these"),
     "prune": _switch("drop a rule if one with a shorter antecedent is as confident"),
     "measures": _several("NAME", "another column, such as conviction, p_value, p_holm or all"),
+    "period": _word("NAME", "for dates: day, week, month, quarter or year (default: chosen)"),
+    "against": _word("GROUP", "set this one group against all the others together"),
     "k": _count("items to recommend for each basket"),
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
@@ -132,7 +134,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     # Writing
     "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),
     "report": _word("FILE", "write an .html page to read and share"),
-    "sort": _word("COLUMN", "order by a numeric column, such as lift or length, best first"),
+    "sort": _several("COLUMN", "order by a numeric column, such as lift or length, best first"),
     "format": _word("NAME", "table, csv, jsonl or spmf (default: table on a terminal, else csv)"),
     "show": _count("rows of the table to show (default: 20)"),
     "force": {

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from frayed.cli.commands import COMMANDS
+from frayed.cli.commands import COMMANDS, ON_SPARK
 from frayed.cli.flags import with_flags
 from frayed.cli.parser import build_parser
 from frayed.core.errors import InputError, TooManyPatterns, printable
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
         from frayed.core.parallel import thread_limit
 
         action = getattr(actions, COMMANDS[given["command"]].action)
-        if "by" in given and "spark" not in given:
+        if "by" in given and "spark" not in given and given["command"] in ON_SPARK:
             raise InputError("`by` needs `spark`; for this machine alone, set it to 'local[*]'")
         if "spark" in given:
             from frayed.cli.cluster import run_on_spark as action

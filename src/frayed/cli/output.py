@@ -27,7 +27,7 @@ class Output:
 
     def __init__(self, given: dict[str, Any], arguments: Sequence[str]) -> None:
         self.report: str | None = given.get("report")
-        self.order: str | None = given.get("sort")
+        self.order: list[str] = given.get("sort", [])
         self.all_items = "all_items" in given
         self.command = _without_folders(arguments, given)
         self.path: str | None = given.get("output")
@@ -54,7 +54,7 @@ class Output:
         self._unsaid.clear()
 
     def present(self, result: Result, tx: Transactions | None) -> None:
-        if self.order is not None:
+        if self.order:
             result = result.sort(self.order)
         if self.report is not None:
             result.report(self.report, tx, command=self.command)
@@ -85,7 +85,7 @@ class Output:
         print(printable(title))
         head = result.preview(self.shown)
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else display.PAGE_WIDTH
-        for line in display.as_lines(head, width, self.order):
+        for line in display.as_lines(head, width, next(iter(self.order), None)):
             print(line)
         if left_out := len(result) - len(head):
             print(f"... and {left_out:,} more; --show N shows more, and --output FILE keeps all")

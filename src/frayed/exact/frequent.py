@@ -15,12 +15,14 @@ from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.records import Itemsets
 from frayed.exact.scope import KINDS, Scope
 from frayed.exact.search import MODES, Goal
+from frayed.matching.value import with_value
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
 
 
 @limits_threads
+@with_value
 def frequent(
     data: Data,
     *,

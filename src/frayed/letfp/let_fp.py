@@ -10,6 +10,7 @@ from frayed.letfp.local_search import LocalSearch
 from frayed.letfp.nearest_pattern import NearestPattern
 from frayed.letfp.results import nearest_patterns
 from frayed.letfp.similarity import SIMILARITIES, similarity_of
+from frayed.matching.value import with_value
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
@@ -18,6 +19,7 @@ POSTPROCESSING = ("original", "aggregate", "robustified")
 
 
 @limits_threads
+@with_value
 def let_fp(
     data: Data,
     *,

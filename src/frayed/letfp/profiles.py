@@ -13,6 +13,7 @@ from frayed.core.weighted_rows import WeightedRows
 from frayed.letfp.best_fit import best_fit
 from frayed.letfp.nearest_pattern import NearestPattern
 from frayed.letfp.results import nearest_patterns
+from frayed.matching.value import with_value
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
@@ -21,6 +22,7 @@ MAX_PROFILES = 1000
 
 
 @limits_threads
+@with_value
 def profiles(
     data: Data,
     *,

@@ -27,7 +27,8 @@ def match(
     rule decides, so on the mined data a pattern gets `count` lines; `max_missing` puts a plain
     rule in its place. `score` is the share of the pattern that the row holds (for `let_fp`,
     its similarity). A summary adds the `probability` that the pattern is active in the row, and
-    a row's first line is then its main pattern: the one that explains most of it.
+    a row's first line is then its main pattern: the one that explains most of it. Carried
+    columns come last.
 
     >>> pair = Patterns.from_itemsets([["a", "b"]])
     >>> match(pair, {"o1": ["a", "b", "c"], "o2": ["a"]}).rows()
@@ -68,8 +69,11 @@ def match_table(
             "extra": decode(extra, labels),
         }
     )
-    if found.probabilities is None:
-        return table
-    probabilities = np.zeros(len(rows))
-    probabilities[~is_alone] = found.probabilities
-    return table.append_column("probability", pa.array(probabilities, mask=is_alone))
+    if found.probabilities is not None:
+        probabilities = np.zeros(len(rows))
+        probabilities[~is_alone] = found.probabilities
+        table = table.append_column("probability", pa.array(probabilities, mask=is_alone))
+    for name in () if tx.carried is None else tx.carried.column_names:
+        own = f"{name}_carried" if name in table.column_names else name
+        table = table.append_column(own, tx.carried[name].take(rows))  # type: ignore[index]
+    return table

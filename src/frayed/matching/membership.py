@@ -1,5 +1,8 @@
 """Which rows belong to which patterns, by the rule that the result carries."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
 from frayed.core.arrays import Ints
@@ -11,6 +14,8 @@ from frayed.matching.max_missing import MaxMissing
 from frayed.tables.matcher import Matcher, Matches
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
+
+_ENTRIES_AT_ONCE, _ENTRIES_PER_PATTERN = 10_000_000, 100
 
 
 def membership(
@@ -25,6 +30,18 @@ def membership(
     places = Rows.from_pairs(priorities, np.arange(len(patterns)), matcher.itemsets.n_rows)
     places = places.take(found.patterns)
     return found.take(places.row_of_entry)._replace(patterns=places.items.astype(np.int64))
+
+
+def membership_in_parts(
+    job: Job, patterns: Patterns, tx: Transactions
+) -> Iterator[tuple[Patterns, Matches]]:
+    """For some patterns at a time, in order, so that their matches need little memory."""
+    cuts: list[int] = []
+    if patterns.matcher is None:  # otherwise they compete for rows, and have few matches
+        entries = patterns.lengths * patterns.column("support") * len(tx) + _ENTRIES_PER_PATTERN
+        cuts = (1 + np.flatnonzero(np.diff(np.cumsum(entries) // _ENTRIES_AT_ONCE))).tolist()
+    for start, end in pairwise([0, *cuts, len(patterns)]):
+        yield patterns[start:end], membership(job, patterns[start:end], tx)
 
 
 def _matcher_of(patterns: Patterns, max_missing: int | None) -> tuple[Matcher, Ints]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from frayed.association.rule_table import Rules
 from frayed.core.errors import InputError
-from frayed.matching.validate import validate
 from frayed.plot.canvas import Picture, plain, short
+from frayed.scoring.validate import validate
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Data, non_empty
 

@@ -13,6 +13,7 @@ from frayed.core.labels import codes_of
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.core.rows import NO_ROWS, descending
+from frayed.matching.value import with_value
 from frayed.overlaps.pattern_counts import PatternCounts
 from frayed.summary.assignment import Tally
 from frayed.summary.constants import MOVE_STEPS, TOLERANCE
@@ -32,6 +33,7 @@ _NOTHING = "the search found none; frequent lists the commonest itemsets, and pr
 
 
 @limits_threads
+@with_value
 def summarize(
     data: Data,
     *,

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 SHOWN_ROWS = 20
+_SHOWN_ITEMS = 15
 PAGE_WIDTH = 100  # where no terminal says otherwise
 
 
@@ -19,7 +20,8 @@ def cell_text(value: Any, is_measure: bool) -> str:
         return ""
     if isinstance(value, list | dict):
         parts = [cell_text(p, False) for p in (value.values() if type(value) is dict else value)]
-        return ", ".join(f'"{part}"' if "," in part else part for part in parts)
+        text = ", ".join(f'"{part}"' if "," in part else part for part in parts[:_SHOWN_ITEMS])
+        return text + f" and {len(parts) - _SHOWN_ITEMS:,} more" * (len(parts) > _SHOWN_ITEMS)
     if is_measure and isinstance(value, float):
         return f"{value:,.0f}" if 999.5 <= abs(value) < 1e15 else f"{value:.3g}"
     return f"{value:,}" if is_measure else printable(str(value))
@@ -27,7 +29,7 @@ def cell_text(value: Any, is_measure: bool) -> str:
 
 def _is_measure(field: pa.Field) -> bool:
     is_number = pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
-    return is_number and field.name not in ("row_id", "item")
+    return is_number and field.name not in ("row_id", "item", "group")
 
 
 def _cells(table: pa.Table) -> list[list[str]]:

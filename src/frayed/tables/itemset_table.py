@@ -1,12 +1,14 @@
 """A table whose lines hold sets of items: data, patterns or rules."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.labels import from_python, recode
+from frayed.core.arrays import Mask
+from frayed.core.labels import codes_of, from_python, named_labels, recode
+from frayed.core.options import several
 from frayed.core.rows import Rows
 from frayed.tables.table import Table
 
@@ -17,6 +19,17 @@ class ItemsetTable(Table):
     @abstractmethod
     def _itemsets(self) -> list[Rows]:
         """Each column of itemsets."""
+
+    def containing(self, *items: Any) -> Self:
+        """The lines that hold all these items."""
+        return self.take(self._holding(items, self._itemsets()))
+
+    def _holding(self, items: Any, sides: list[Rows]) -> Mask:
+        """Whether the sides of each line have all the items between them."""
+        wanted = [label for item in several(items) for label in named_labels(item)]
+        codes = np.unique(codes_of("containing", wanted, self.labels))
+        counts = [side.sums(np.isin(side.items, codes)) for side in sides]
+        return np.sum(counts, axis=0) == len(codes)
 
     def __contains__(self, wanted: Any) -> bool:
         """Whether some line holds a label, or has just these items, or is this very line."""

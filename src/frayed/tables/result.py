@@ -1,7 +1,7 @@
 """What patterns and rules share: they remember how they were made, and can be saved."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
@@ -12,13 +12,13 @@ import pyarrow as pa
 
 from frayed.core.arrays import Array
 from frayed.core.errors import InputError, counted
-from frayed.core.options import FilePath
+from frayed.core.options import FilePath, several
 from frayed.core.parallel import THREAD_LIMIT
 from frayed.layouts.bins import Bins
 from frayed.tables import display
 from frayed.tables.itemset_table import ItemsetTable
 
-_LIST_COLUMNS = ("items", "presence", "antecedent", "consequent")
+_OTHER_COLUMNS = ("items", "group", "presence", "antecedent", "consequent")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -74,15 +74,24 @@ class Result(ItemsetTable):
         return self._columns[name].copy()
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, str) and index not in _LIST_COLUMNS:
+        if isinstance(index, str) and index not in _OTHER_COLUMNS:
             return display.to_polars(pa.table({index: self.column(index)}))[index]
         return super().__getitem__(index)
 
-    def sort(self, column: str, *, descending: bool | None = None) -> Self:
-        """In the order of a numeric column: highest first, but p-values lowest first."""
-        descending = not column.startswith("p_") if descending is None else descending
-        values = self.column(column)
-        return self.take(np.argsort(-values if descending else values, kind="stable"))
+    def sort(
+        self,
+        column: str | Sequence[str],
+        *more: str,
+        descending: bool | Sequence[bool] | None = None,
+    ) -> Self:
+        """In the order of one or more numeric columns: highest first, but p-values lowest first."""
+        names = [*several(column), *more]
+        falling = several(descending) or [not name.startswith("p_") for name in names]
+        if not names or len(falling) not in (1, len(names)):
+            raise InputError("name a column to sort by, and give `descending` once or for each")
+        signs = np.broadcast_to(np.where(falling, -1, 1), len(names))
+        keys = [sign * self.column(name) for sign, name in zip(signs, names, strict=True)]
+        return self.take(np.lexsort(keys[::-1]))
 
     def report(self, path: FilePath, data: Any = None, *, command: str | None = None) -> None:
         """Writes one web page that works offline. With the data it also has their pictures."""

@@ -16,6 +16,7 @@ from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
 from frayed.exact.scope import KINDS, Scope
 from frayed.exact.search import Goal, rank_items
+from frayed.matching.value import with_value
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
@@ -24,6 +25,7 @@ from frayed.tolerant.results import error_tolerance, hint_for, tolerant_patterns
 
 
 @limits_threads
+@with_value
 def ac_close(
     data: Data,
     *,

@@ -10,6 +10,7 @@ from frayed.core.parallel import Job, limits_threads
 from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
 from frayed.exact.scope import KINDS, Scope
+from frayed.matching.value import with_value
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, Transactions, non_empty
@@ -19,6 +20,7 @@ from frayed.tolerant.results import error_tolerance, hint_for, tolerant_patterns
 
 
 @limits_threads
+@with_value
 def afi(
     data: Data,
     *,
@@ -61,6 +63,7 @@ def afi(
 
 
 @limits_threads
+@with_value
 def fault_tolerant(
     data: Data,
     *,

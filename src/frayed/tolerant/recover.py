@@ -15,6 +15,7 @@ from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
 from frayed.exact.scope import Scope
 from frayed.exact.search import rank_items
+from frayed.matching.value import with_value
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
@@ -29,6 +30,7 @@ _ROUNDING = 1e-9
 
 
 @limits_threads
+@with_value
 def recover(
     data: Data,
     *,

@@ -1,0 +1,1 @@
+"""The patterns that set groups of rows apart."""

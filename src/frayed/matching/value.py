@@ -1,0 +1,46 @@
+"""What patterns are worth, where the data give each item of a row a value."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from frayed.core.arrays import Floats, pair_keys, sums_by
+from frayed.core.parallel import Job
+from frayed.matching.membership import membership_in_parts
+from frayed.overlaps.row_pairs import Pairs, intersections
+from frayed.tables.matcher import Matches
+from frayed.tables.patterns import Patterns
+from frayed.tables.transactions import Transactions
+
+Miner = TypeVar("Miner", bound=Callable[..., Patterns])
+
+
+def values_of_matches(patterns: Patterns, tx: Transactions, found: Matches) -> Floats:
+    """For each match, the value of the pattern's items in the row."""
+    assert tx.values is not None
+    rows = tx.coded()
+    shared = intersections(rows, patterns.recoded_for(tx)[0], Pairs(found.rows, found.patterns))
+    match = shared.row_of_entry
+    entries = np.searchsorted(rows.keys(), pair_keys(found.rows[match], shared.items))
+    return sums_by(match, tx.values[entries], shared.n_rows)
+
+
+def with_value(miner: Miner) -> Miner:
+    """Adds the column `value` to a miner's result, if its data have values."""
+
+    @functools.wraps(miner)
+    def valued(data: Any, *arguments: Any, **options: Any) -> Patterns:
+        patterns = miner(data, *arguments, **options)
+        if not isinstance(data, Transactions) or data.values is None:
+            return patterns
+        with Job("valuing") as job:
+            values = [
+                sums_by(found.patterns, values_of_matches(part, data, found), len(part))
+                for part, found in membership_in_parts(job, patterns, data)
+            ]
+        return replace(patterns, _columns={**patterns._columns, "value": np.concatenate(values)})
+
+    return cast(Miner, valued)

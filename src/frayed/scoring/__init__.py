@@ -1,0 +1,1 @@
+"""How good patterns are: against the data, or against known ones."""
