@@ -8,19 +8,33 @@ from frayed.core.arrays import Ints
 
 _STAMP = (
     r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4}):(?P<hour>\d\d):(?P<minute>\d\d):"
-    r"(?P<second>\d\d) (?P<sign>[+-])(?P<zone_hour>\d\d)(?P<zone_minute>\d\d)$"
+    r"(?P<second>\d\d)(?:\.\d+)? (?P<sign>[+-])(?P<zone_hour>\d\d)(?P<zone_minute>\d\d)$"
+)
+_W3C_STAMP = (
+    r"^(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d) (?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:\.\d*)?)?(?P<sign>)(?P<zone_hour>)(?P<zone_minute>)$"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def parse_stamps(stamps: pa.Array) -> pa.Array:
     """The moments of texts such as 01/Mar/2024:23:00:00 +0100; null where there is none."""
-    fields = pa.Table.from_struct_array(pc.extract_regex(stamps, _STAMP))
+    return _moments(stamps, _STAMP, _MONTHS)
+
+
+def parse_w3c_stamps(stamps: pa.Array) -> pa.Array:
+    """The same for texts such as 2024-03-01 22:00:00, which are in UTC."""
+    return _moments(stamps, _W3C_STAMP, tuple(f"{month:02}" for month in range(1, 13)))
+
+
+def _moments(stamps: pa.Array, pattern: str, month_names: tuple[str, ...]) -> pa.Array:
+    fields = pa.Table.from_struct_array(pc.extract_regex(stamps, pattern))
 
     def number(name: str) -> Ints:
-        return fields[name].cast(pa.int64()).fill_null(0).to_numpy()
+        return pc.ascii_lpad(fields[name], 1, "0").cast(pa.int64()).fill_null(0).to_numpy()
 
-    month = pc.index_in(pc.ascii_lower(fields["month"]), pa.array(_MONTHS)).fill_null(-1).to_numpy()
+    month = pc.index_in(pc.ascii_lower(fields["month"]), pa.array(month_names))
+    month = month.fill_null(-1).to_numpy()
     months = ((number("year") - 1970) * 12 + month).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (number("day") - 1).astype("timedelta64[D]")
     hour, minute, second = map(number, ("hour", "minute", "second"))
