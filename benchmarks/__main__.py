@@ -7,6 +7,7 @@ import re
 from benchmarks import common
 
 BENCHMARKS = ["summary", "itemsets", "processes", "readers", "rules", "tolerant", "shapes", "spark"]
+BENCHMARKS += ["pairs"]
 GROUPS = {"all": BENCHMARKS, "experiments": ["paper_ac_close", "paper_let_fp"]}
 SUITES = [*BENCHMARKS, *GROUPS["experiments"]]
 

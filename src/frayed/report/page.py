@@ -74,6 +74,8 @@ def _about_rules(rules: Rules) -> dict[str, Any]:
 def _about_patterns(patterns: Any, tx: Transactions | None) -> dict[str, Any]:
     from frayed import plot
 
+    if {"expected", "ratio"} <= set(patterns.preview(0).column_names):
+        return {"noun": "pair", "listed": list(patterns.head(MOST_LISTED)), "pictures": {}}
     listed, pictures = patterns.head(_n_listed(patterns.head(MOST_LISTED).lengths)), {}
     if tx is not None and len(patterns):
         pictures["blocks"] = _as_address(plot.blocks(patterns, tx))

@@ -10,6 +10,7 @@ if find_spec("pyspark") is None:
 from frayed.spark.groups import per_group
 from frayed.spark.itemsets import ac_close, frequent
 from frayed.spark.matching import match
+from frayed.spark.pair_sums import pairs
 from frayed.spark.summary import summarize
 
-__all__ = ["ac_close", "frequent", "match", "per_group", "summarize"]
+__all__ = ["ac_close", "frequent", "match", "pairs", "per_group", "summarize"]
