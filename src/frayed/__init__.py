@@ -24,6 +24,7 @@ _HOMES = {
     "let_fp": "letfp.let_fp",
     "load": "storage.loading",
     "match": "matching.match",
+    "pairs": "association.pairs",
     "profiles": "letfp.profiles",
     "read": "readers.read",
     "recommend": "association.recommend",
@@ -47,6 +48,7 @@ _SUBPACKAGES = ("plot", "sklearn", "spark", "synthetic")
 __all__ = ["InputError", "TooManyPatterns", *_HOMES]
 
 if TYPE_CHECKING:
+    from frayed.association.pairs import pairs as pairs
     from frayed.association.recommend import recommend as recommend
     from frayed.association.rule_table import Rules as Rules
     from frayed.association.rules import rules as rules

@@ -1,1 +1,1 @@
-"""Sets patterns against data, or against other patterns."""
+"""Which rows match which patterns, and what those matches are worth."""
