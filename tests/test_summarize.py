@@ -257,3 +257,21 @@ def test_a_few_huge_rows_do_not_drown_out_a_pattern():
     assert len(frayed.summarize(rows)) == 0
     rows += [[1, 2, 3, *rng.sample(range(1000), 2)] for _ in range(15)]
     assert [sorted(p.items) for p in frayed.summarize(rows)] == [[1, 2, 3]]
+
+
+def test_a_pattern_that_always_comes_with_others_is_listed_alone():
+    rng = random.Random(23)
+    for _ in range(6):
+        sizes = [5, *(rng.randint(8, 14) for _ in range(4))] * 2
+        truth = [list(range(20 * n, 20 * n + size)) for n, size in enumerate(sizes)]
+        rows = [
+            [
+                x
+                for own in rng.sample(truth[n % 2 * 5 :][:5], 3)
+                for x in own
+                if rng.random() < 0.975
+            ]
+            + rng.sample(range(500), 10)
+            for n in range(4000)
+        ]
+        assert sorted(sorted(p.items) for p in frayed.summarize(rows)) == truth

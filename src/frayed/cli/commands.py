@@ -108,6 +108,13 @@ COMMANDS = {
         action="rules",
         helps={"files": "the data, perhaps after saved patterns whose rules are wanted"},
     ),
+    "pairs": Command(
+        "the pairs of items that attract, or avoid each other",
+        "baskets.csv --direction avoid",
+        {"fdr": 0.05, "direction": "both", "min_item_count": 1, "exclude": None}
+        | {"max_patterns": 20_000_000, "threads": None},
+        helps={"min_item_count": "test only the items that are in so many rows"},
+    ),
     "contrast": Command(
         "the patterns that set each group of rows apart",
         "orders.csv --transaction Invoice --item Product --by Country",

@@ -99,6 +99,8 @@ FLAGS: dict[str, dict[str, Any]] = {
     "consequent_only": _several("ITEM", "the consequent may only contain these"),
     "prune": _switch("drop a rule if one with a shorter antecedent is as confident"),
     "measures": _several("NAME", "another column, such as conviction, p_value, p_holm or all"),
+    "fdr": _share("list the pairs with a corrected p-value of at most this; 1 lists all"),
+    "direction": _word("NAME", "attract, avoid or both"),
     "period": _word("NAME", "for dates: day, week, month, quarter or year (default: chosen)"),
     "against": _word("GROUP", "set this one group against all the others together"),
     "k": _count("items to recommend for each basket"),

@@ -34,6 +34,7 @@ TRIAL_STEPS, MOVE_STEPS = 5, 2
 PULL = 0.4
 # Two patterns are tried together if they share this much of their items or of their rows.
 RELATED = 0.3
+
 # A large entry that gains fewer nats for each time that it supplies its item may be redundant.
 TELLING = 0.07
 # The search ends when a round adds less than this share to what the patterns save.

@@ -53,6 +53,10 @@ class Entries(NamedTuple):
     chances: Floats
 
     @staticmethod
+    def of(model: Model) -> "Entries":
+        return Entries(model.owners, model.patterns.items.astype(np.int64), model.chances)
+
+    @staticmethod
     def empty(room: int) -> "Entries":
         return Entries(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
 

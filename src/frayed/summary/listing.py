@@ -9,7 +9,7 @@ from frayed.core.rows import Rows
 from frayed.summary.constants import DEFINING_SHARE, NEARLY_ALL, VARIANTS
 from frayed.summary.em import Fit
 from frayed.summary.model import ranks_within
-from frayed.summary.neighbours import nearest_rows
+from frayed.summary.neighbours import nearest_rows, roots_of
 from frayed.summary.source import row_draws
 
 UNLISTED = -1
@@ -51,10 +51,7 @@ def _leaders(fit: Fit) -> Ints:
     nearest, similarity = nearest_rows(
         model.patterns, units, units, model.domain.n_items, fit.active
     )
-    leaders = np.where(similarity > VARIANTS, nearest, np.arange(model.n_patterns))
-    while not np.array_equal(leaders[leaders], leaders):
-        leaders = leaders[leaders]
-    return leaders
+    return roots_of(nearest, similarity > VARIANTS)
 
 
 def listing_of(fit: Fit, n_labelled: int, max_length: int) -> Listing:

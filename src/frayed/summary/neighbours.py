@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from frayed.core.arrays import Floats, Ints
+from frayed.core.arrays import Floats, Ints, Mask
 from frayed.core.compiler import kernel
 from frayed.core.rows import Rows
 
@@ -41,3 +41,11 @@ def nearest_rows(
         (rows, values), columns, np.zeros(0) if ranks is None else ranks, sums, nearest, best
     )
     return nearest, best
+
+
+def roots_of(nearest: Ints, is_linked: Mask) -> Ints:
+    """For each row, where its chain of links to rows of higher rank ends."""
+    roots = np.where(is_linked, nearest, np.arange(len(nearest)))
+    while not np.array_equal(roots[roots], roots):
+        roots = roots[roots]
+    return roots

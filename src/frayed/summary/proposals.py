@@ -1,6 +1,5 @@
 """Puts one move together from what a sample of the rows suggests."""
 
-from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from frayed.core.arrays import Floats, Mask, pair_keys, sums_by
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
-from frayed.summary.constants import MEMBER_PROBABILITY, NEARLY_ALL
+from frayed.summary.constants import MEMBER_PROBABILITY
 from frayed.summary.em import Fit
 from frayed.summary.explanation import Wanted, explain
 from frayed.summary.growth import Entries, Groups, Residual, more_entries, new_patterns
@@ -51,7 +50,7 @@ class Proposer:
             n_rows * share,
         )
         is_kept, changed, changed_odds = self._restructured(model, context, reach)
-        old = Entries(model.owners, model.patterns.items.astype(np.int64), model.chances)
+        old = Entries.of(model)
         parts, odds = [old.take(is_kept[old.owners]), changed], np.append(model.odds, changed_odds)
         if reach == Reach.MERGES:
             return model.with_entries(*Entries.stack(parts), odds)
@@ -91,25 +90,3 @@ class Proposer:
         is_kept[trials.firsts[chosen]] = is_kept[trials.seconds[chosen]] = False
         entries, odds = outcome(trials, variants, chosen)
         return is_kept, entries._replace(owners=entries.owners + model.n_patterns), odds
-
-
-def with_majority(fit: Fit) -> Model | None:
-    """Adds a pattern of the items that the background supplies to most rows, if there are some.
-
-    No pair of them is surprising, because the few rows without them pass for small ones.
-    """
-    model, shares = fit.model, fit.sums.background / fit.model.domain.n_rows
-    items = np.flatnonzero(model.domain.is_free & (shares > 0.5))
-    if len(items) < 2:
-        return None
-    active = (1 + np.median(shares[items])) / 2
-    chances = np.minimum(shares[items] / active, NEARLY_ALL)
-    old = Entries(model.owners, model.patterns.items.astype(np.int64), model.chances)
-    new = Entries(np.full(len(items), model.n_patterns), items, chances)
-    odds = np.append(model.odds, fit.odds_of(np.array([active * model.domain.n_rows])))
-    background = model.background.copy()
-    background[items] = 1 - chances
-    # The sizes were fitted to stand in for the pattern, so they start afresh.
-    sizes = np.full(len(model.sizes), 1 / len(model.sizes))
-    model = replace(model, background=background, size_shares=sizes, elasticity=0.0)
-    return model.with_entries(*Entries.stack([old, new]), odds)

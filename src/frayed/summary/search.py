@@ -10,8 +10,9 @@ from dataclasses import replace
 from frayed.core.parallel import Job
 from frayed.summary.constants import LEAST_GAIN, MOVE_STEPS, TOLERANCE
 from frayed.summary.em import Fit, background_model, improved
+from frayed.summary.leaps import with_majority, with_parts_apart
 from frayed.summary.model import Model
-from frayed.summary.proposals import Proposer, Reach, with_majority
+from frayed.summary.proposals import Proposer, Reach
 from frayed.summary.source import LocalRows, Source
 from frayed.summary.worth import pruned, redundant
 
@@ -41,11 +42,12 @@ class Search:
             elif gain <= LEAST_GAIN + tolerance * (self.fit.objective - self.baseline):
                 return
 
-    def try_majority(self) -> None:
-        if (proposed := with_majority(self.fit)) is not None:
-            run = self.source.sums
-            fit = improved(Fit(proposed, run), run, 3 * MOVE_STEPS, scored=True)
-            self._accept(Fit(pruned(fit), run))
+    def leap(self, proposed: Model | None) -> bool:
+        if proposed is None:
+            return False
+        run = self.source.sums
+        fit = improved(Fit(proposed, run), run, 2 * MOVE_STEPS, scored=True)
+        return self._accept(Fit(pruned(fit), run))
 
     def settle(self) -> None:
         """Drops entries that others nearly make up for, for as long as that helps."""
@@ -84,7 +86,9 @@ def searched(job: Job, source: Source, seed: int) -> Search:
     if source.sample_share < 1:
         search = Search(job, source, replace(search.fit.model, domain=source.domain), proposer)
         search.climb(Reach.NEW_PATTERNS, TOLERANCE)
-    search.try_majority()
+    search.leap(with_majority(search.fit))
+    if search.leap(with_parts_apart(search.fit)):
+        search.climb(Reach.NEW_ENTRIES, TOLERANCE)
     search.climb(Reach.MERGES, TOLERANCE / 10)
     search.settle()
     return search
