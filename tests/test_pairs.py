@@ -1,5 +1,6 @@
 import random
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import polars as pl
@@ -99,6 +100,19 @@ def test_shortcuts_lose_no_pair(fdr, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(pair_counts, "BLOCK_PAIRS", 100)
             assert wanted and list(pairs(data, fdr=fdr, threads=3)) == wanted
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5, 10, 30])
+def test_far_tails_of_rare_items(count):
+    n = 2000
+    rows = [[0, 1]] * count + [[2 * row + 2, 2 * row + 3] for row in range(n - count)]
+    # Every other item occurs once, so the data sets can be counted in closed form.
+    exact = {
+        x: comb(n, x) * comb(n - x, count - x) * comb(n - count, count - x) * 2 ** (count - x)
+        for x in range(count + 1)
+    }
+    (pair,) = pairs(rows, fdr=1, exclude=range(2, 2 * (n - count) + 2))
+    assert 1 < pair.p_value / oracle.p_value(exact, count) < 1.5
 
 
 def test_very_long_rows_and_very_common_items():

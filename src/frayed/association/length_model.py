@@ -15,10 +15,11 @@ import numpy as np
 from frayed.association import length_kernels as kernels
 from frayed.association.length_kernels import Strata
 from frayed.core.arrays import Floats, Ints, Mask, pair_keys, split_keys, sums_by
+from frayed.core.errors import InputError
 from frayed.core.rows import offsets_of, starts_of_runs
 
 _STRATUM_WIDTH = 0.15  # in the log odds of a row's share of the items
-_MOST_STEPS = 200
+_MOST_STEPS = 1000
 _TOLERANCE = 1e-5  # of a fitted count, in standard deviations
 
 
@@ -109,6 +110,10 @@ def _fit_strata(counts: Ints, n_items: Ints, rows_by_length: Floats) -> Strata:
         if np.all(gaps**2 <= _TOLERANCE**2 * (spreads @ stratum_rows)):
             break
         weights = weights * np.exp(_newton_step(gaps, spreads, n_items, stratum_rows))
+    else:
+        raise InputError(
+            "the row lengths and item counts leave too little to chance for a test; use `frequent`"
+        )
     singles = averaged(chances)
     twins = _twins(weights, n_items, singles, averaged(chances * (lengths - 1)))
     # Full rows are a stratum too, in which every chance is 1.
@@ -131,10 +136,10 @@ def _newton_step(gaps: Floats, spreads: Floats, n_items: Ints, n_rows: Floats) -
     totals, variances = n_items @ spreads, spreads @ n_rows
     effects = spreads * n_rows / variances[:, None]
     shares = (spreads * n_items[:, None] / totals).T
-    coupling = np.eye(len(n_rows)) - shares @ effects
-    # Scaling all the weights alike changes nothing, so the system is singular.
-    shifts = np.linalg.lstsq(coupling, shares @ (gaps / variances), rcond=1e-10)[0]
-    step = gaps / variances + effects @ shifts
+    # Scaling all the weights alike changes nothing, so without the ridge the system is singular.
+    coupling = (1 + 1e-9) * np.eye(len(n_rows)) - shares @ effects
+    step = gaps / variances + effects @ np.linalg.solve(coupling, shares @ (gaps / variances))
+    step -= step.mean()
     # That covariance is too small, by up to a half, where few items compete for a row's places.
     step *= 1 - np.max((effects * spreads / totals).sum(axis=1))
     return step * np.log1p(np.ptp(step)) / max(np.ptp(step), 1e-300)

@@ -23,18 +23,18 @@ class Margins(NamedTuple):
     table: ColumnModel | None = None
 
 
-class TestedPairs(NamedTuple):
+class ScoredPairs(NamedTuple):
     pairs: PairCounts
     expected: Floats
     p_values: Floats
 
-    def take(self, chosen: Ints) -> "TestedPairs":
-        return TestedPairs(self.pairs.take(chosen), self.expected[chosen], self.p_values[chosen])
+    def take(self, chosen: Ints) -> "ScoredPairs":
+        return ScoredPairs(self.pairs.take(chosen), self.expected[chosen], self.p_values[chosen])
 
     @staticmethod
-    def stack(parts: Sequence["TestedPairs"]) -> "TestedPairs":
+    def stack(parts: Sequence["ScoredPairs"]) -> "ScoredPairs":
         pairs, *columns = zip(*parts, strict=True)
-        return TestedPairs(PairCounts.stack(pairs), *map(np.concatenate, columns))
+        return ScoredPairs(PairCounts.stack(pairs), *map(np.concatenate, columns))
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class PairTester:
         longest = len(self.margins.rows_by_length) + columns.max(initial=FREE)
         return blocks_of(np.minimum(counts * longest + self.ends, len(counts)))
 
-    def test(self, block: range, met: PairCounts) -> TestedPairs:
+    def test(self, block: range, met: PairCounts) -> ScoredPairs:
         """The block's pairs that reach the level, given those of them that meet."""
         pairs = met.with_zeros(block, self.ends)
         if (table := self.margins.table) is None:
@@ -92,12 +92,12 @@ class PairTester:
             free = pairs.take(np.flatnonzero((own == FREE) & (other == FREE)))
             values = pairs.take(np.flatnonzero(own != other))
             tests = table.test(self.codes[values.firsts], self.codes[values.seconds], values.counts)
-            tested = TestedPairs.stack([self._test_free(free), TestedPairs(values, *tests)])
+            tested = ScoredPairs.stack([self._test_free(free), ScoredPairs(values, *tests)])
         return tested.take(np.flatnonzero(tested.p_values <= self.level))
 
-    def _test_free(self, pairs: PairCounts) -> TestedPairs:
+    def _test_free(self, pairs: PairCounts) -> ScoredPairs:
         grouped = PairCounts(self.groups[pairs.firsts], self.groups[pairs.seconds], pairs.counts)
         chosen = np.flatnonzero(self.model.may_reach(self.level, *grouped))
         grouped = grouped.take(chosen)
         expected = self.model.means[grouped.firsts, grouped.seconds]
-        return TestedPairs(pairs.take(chosen), expected, self.model.p_values(*grouped))
+        return ScoredPairs(pairs.take(chosen), expected, self.model.p_values(*grouped))

@@ -10,7 +10,7 @@ import pyarrow as pa
 from frayed.association.column_model import FREE, ColumnModel, columns_with_alternatives
 from frayed.association.corrections import corrected
 from frayed.association.pair_counts import PairCounter, PairCounts
-from frayed.association.pair_tests import Margins, PairTester, TestedPairs
+from frayed.association.pair_tests import Margins, PairTester, ScoredPairs
 from frayed.core.arrays import Floats, Ints
 from frayed.core.errors import TooManyPatterns, check_choice, counted
 from frayed.core.labels import codes_of
@@ -78,7 +78,7 @@ class PairPlan:
     min_item_count: int
     excluded: Ints
     max_patterns: int
-    _parts: list[TestedPairs] = field(default_factory=list)
+    _parts: list[ScoredPairs] = field(default_factory=list)
 
     @staticmethod
     def of(
@@ -105,7 +105,7 @@ class PairPlan:
         is_tested[self.excluded] = False
         return PairTester.of(margins, is_tested, self.fdr)
 
-    def add(self, part: TestedPairs) -> None:
+    def add(self, part: ScoredPairs) -> None:
         self._parts.append(part)
         if sum(len(part.p_values) for part in self._parts) > self.max_patterns:
             raise TooManyPatterns(
@@ -141,9 +141,9 @@ class PairPlan:
             ),
         )
 
-    def _significant(self, n_tests: int) -> tuple[TestedPairs, Floats]:
-        nothing = TestedPairs(PairCounts(*np.zeros((3, 0), np.int64)), *np.zeros((2, 0)))
-        found = TestedPairs.stack([nothing, *self._parts])
+    def _significant(self, n_tests: int) -> tuple[ScoredPairs, Floats]:
+        nothing = ScoredPairs(PairCounts(*np.zeros((3, 0), np.int64)), *np.zeros((2, 0)))
+        found = ScoredPairs.stack([nothing, *self._parts])
         self._parts.clear()
         # With so few candidates, a higher p-value can neither pass nor help another to.
         highest = self.fdr * len(found.p_values) / max(1, n_tests)
