@@ -6,8 +6,9 @@ import re
 
 from benchmarks import common
 
-BENCHMARKS = ["summary", "itemsets", "processes", "readers", "rules", "tolerant", "shapes", "spark"]
-BENCHMARKS += ["pairs"]
+BENCHMARKS = [
+    "summary", "itemsets", "processes", "readers", "rules", "pairs", "tolerant", "shapes", "spark",
+]  # fmt: skip
 GROUPS = {"all": BENCHMARKS, "experiments": ["paper_ac_close", "paper_let_fp"]}
 SUITES = [*BENCHMARKS, *GROUPS["experiments"]]
 

@@ -112,7 +112,7 @@ def test_far_tails_of_rare_items(count):
         for x in range(count + 1)
     }
     (pair,) = pairs(rows, fdr=1, exclude=range(2, 2 * (n - count) + 2))
-    assert 1 < pair.p_value / oracle.p_value(exact, count) < 1.5
+    assert pair.p_value / oracle.p_value(exact, count) == pytest.approx(1, abs=0.25)
 
 
 def test_very_long_rows_and_very_common_items():

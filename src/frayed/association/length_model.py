@@ -106,7 +106,8 @@ def _fit_strata(counts: Ints, n_items: Ints, rows_by_length: Floats) -> Strata:
     weights = wanted / (n_rows.sum() - wanted)
     for _ in range(_MOST_STEPS):
         chances = _inclusion_chances(weights, n_items, lengths)
-        gaps, spreads = wanted - chances @ n_rows, averaged(chances * (1 - chances))
+        gaps = wanted - chances @ n_rows
+        spreads = averaged(chances * np.maximum(1 - chances, 1e-16))  # a chance can round to 1
         if np.all(gaps**2 <= _TOLERANCE**2 * (spreads @ stratum_rows)):
             break
         weights = weights * np.exp(_newton_step(gaps, spreads, n_items, stratum_rows))

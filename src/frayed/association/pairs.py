@@ -22,7 +22,7 @@ from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, Transactions, non_empty
 
 DIRECTIONS = ("both", "attract", "avoid")
-MAX_PAIRS = 20_000_000  # about 3 GB at the peak
+MAX_PAIRS = 20_000_000  # each takes up to 200 bytes at the peak
 
 
 @limits_threads
