@@ -9,7 +9,8 @@ from frayed.cli.flags import READING, WRITING, flag_of
 
 PAGE = Path(__file__).with_name("reference.md")
 FUNCTIONS = """read load inspect summarize profiles let_fp frequent ac_close afi fault_tolerant
-recover rules recommend match validate compare sklearn.PatternFeatures"""
+recover rules pairs contrast recommend match indicators validate compare sklearn.PatternFeatures"""
+TYPES = ["Transactions", "Patterns", "Rules", "Contrast"]
 MODULES = ["synthetic", "plot", "spark"]
 
 
@@ -68,7 +69,7 @@ def text():
         "`frayed.TooManyPatterns`.\n\n## Functions\n",
         *map(function, names),
         "## Types\n",
-        *(members(kind, internal) for kind in (frayed.Transactions, frayed.Patterns, frayed.Rules)),
+        *(members(kind, internal) for kind in (getattr(frayed, name) for name in TYPES)),
         "## Commands\n\nEvery command takes these flags, but `generate` reads nothing.\n",
         flags(dict.fromkeys(READING + WRITING), {}),
     ]
