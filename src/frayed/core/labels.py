@@ -57,7 +57,23 @@ def flatten(baskets: list[Any]) -> tuple[Ints, pa.Array]:
     if not set(map(type, baskets)) <= set(_COLLECTIONS):
         baskets = list(itertools.starmap(_as_collection, enumerate(baskets)))
     lengths = np.fromiter(map(len, baskets), np.int64, len(baskets))
+    if (texts := _joined_texts(baskets, int(lengths.sum()))) is not None:
+        return lengths, texts
     return lengths, from_python(list(itertools.chain.from_iterable(baskets)))
+
+
+def _joined_texts(baskets: list[Any], n_values: int) -> pa.Array | None:
+    """The values if all are text. `join` checks and copies them faster than any loop."""
+    try:
+        raw = np.frombuffer("\0".join(map("\0".join, filter(None, baskets))).encode(), np.uint8)
+    except (TypeError, UnicodeError):
+        return None
+    gaps = np.flatnonzero(is_gap := raw == 0)
+    if len(gaps) + 1 != n_values:
+        return None
+    text = raw[~is_gap]
+    offsets = np.concatenate([[0], gaps - np.arange(len(gaps)), [len(text)]])
+    return pa.LargeStringArray.from_buffers(n_values, pa.py_buffer(offsets), pa.py_buffer(text))
 
 
 def _as_collection(position: int, basket: Any) -> Collection[Any]:

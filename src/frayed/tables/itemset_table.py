@@ -1,16 +1,20 @@
 """A table whose lines hold sets of items: data, patterns or rules."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Mask
+from frayed.core.arrays import Array, Mask
 from frayed.core.labels import codes_of, from_python, named_labels, recode
 from frayed.core.options import several
 from frayed.core.rows import Rows
+from frayed.tables.python_lists import as_objects, lists_of
 from frayed.tables.table import Table
+
+ITEMSET_COLUMNS = ("items", "antecedent", "consequent")
 
 
 class ItemsetTable(Table):
@@ -19,6 +23,14 @@ class ItemsetTable(Table):
     @abstractmethod
     def _itemsets(self) -> list[Rows]:
         """Each column of itemsets."""
+
+    def _with_lists(self) -> tuple[pa.Table, dict[str, Array]]:
+        if sum(len(rows.items) for rows in self._itemsets()) <= len(self.labels):
+            return super()._with_lists()
+        # Each label becomes a Python object once, and not once for each of its entries.
+        codes = pa.array(np.arange(len(self.labels), dtype=np.int32))
+        table = replace(self, labels=codes).to_arrow()  # type: ignore[type-var]
+        return table, lists_of(table, dict.fromkeys(ITEMSET_COLUMNS, as_objects(self.labels)))
 
     def containing(self, *items: Any) -> Self:
         """The lines that hold all these items."""

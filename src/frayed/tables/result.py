@@ -16,9 +16,9 @@ from frayed.core.options import FilePath, several
 from frayed.core.parallel import THREAD_LIMIT
 from frayed.layouts.bins import Bins
 from frayed.tables import display
-from frayed.tables.itemset_table import ItemsetTable
+from frayed.tables.itemset_table import ITEMSET_COLUMNS, ItemsetTable
 
-_OTHER_COLUMNS = ("items", "group", "presence", "antecedent", "consequent")
+_OTHER_COLUMNS = (*ITEMSET_COLUMNS, "group", "presence")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

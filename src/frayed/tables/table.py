@@ -6,15 +6,17 @@ import operator
 from abc import ABC, abstractmethod
 from collections import namedtuple
 from collections.abc import Iterator
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Ints
+from frayed.core.arrays import Array, Ints
 from frayed.core.errors import InputError, missing_extra
 from frayed.core.options import FilePath
 from frayed.tables import display
+from frayed.tables.python_lists import as_values, collector_paused, lists_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,12 +64,19 @@ class Table(ABC):
             import pandas as pd
         except ImportError:
             raise missing_extra("to_pandas", "pandas") from None
-        table = self.to_arrow()
-        frame: pd.DataFrame = table.to_pandas()
-        for field in table.schema:
-            if pa.types.is_large_list(field.type):
-                frame[field.name] = frame[field.name].map(np.ndarray.tolist)
+        with collector_paused():
+            table, lists = self._with_lists()
+        frame: pd.DataFrame = table.drop_columns(list(lists)).to_pandas()
+        for name, column in lists.items():
+            frame.insert(
+                table.column_names.index(name), name, pd.Series(column, dtype=object, copy=False)
+            )
         return frame
+
+    def _with_lists(self) -> tuple[pa.Table, dict[str, Array]]:
+        """The table, and apart from it each list column as Python's lists."""
+        table = self.to_arrow()
+        return table, lists_of(table, {})
 
     def head(self, n: int = display.SHOWN_ROWS) -> Self:
         return self.take(slice(n))
@@ -103,8 +112,13 @@ class Table(ABC):
     def __iter__(self) -> Iterator[Any]:
         """Named tuples with a field per column."""
         for part in self.parts(1 << 14):
-            columns = part.to_arrow().to_pydict()
-            yield from map(_row_type(tuple(columns))._make, zip(*columns.values(), strict=True))
+            with collector_paused():
+                table, lists = part._with_lists()
+                names = table.column_names
+                columns = (lists[n].tolist() if n in lists else as_values(table[n]) for n in names)
+                kind = repeat(_row_type(tuple(names)))
+                rows = list(map(tuple.__new__, kind, zip(*columns, strict=True)))
+            yield from rows
 
     def export(self, path: FilePath) -> None:
         """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
