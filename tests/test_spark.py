@@ -1,3 +1,4 @@
+import datetime
 import random
 import shutil
 
@@ -7,6 +8,7 @@ import pytest
 from support import SHOP, counts, run_frayed, run_python, sparse_rows
 
 import frayed
+from frayed.spark.tasks import as_table
 from frayed.synthetic import planted
 
 ROWS = [sorted(row) for row in sparse_rows(random.Random(1), 400, 30)]
@@ -80,8 +82,8 @@ def test_long_data_and_top_k(spark):
     lines += [("o1", "returned", -1), (None, "i1", 1), ("o2", None, 1), ("o2", "", 1)]
     frame = spark.createDataFrame(lines, "`the.order` string, what string, n int")
     columns = {"transaction": "the.order", "item": "what", "quantity": "n"}
-    expected = frayed.frequent(frayed.Transactions.from_long(frame.toArrow(), **columns), top_k=50)
-    found = frayed.spark.frequent(frame, top_k=50, **columns).toArrow()
+    expected = frayed.frequent(frayed.Transactions.from_long(as_table(frame), **columns), top_k=50)
+    found = as_table(frayed.spark.frequent(frame, top_k=50, **columns))
     assert found["support"].to_pylist() == expected["support"].to_list()
 
 
@@ -103,7 +105,7 @@ def test_summarize_and_match_equal_the_local_ones_on_small_data(spark):
     tx = frayed.read(SHOP)
     frame, local = spark.createDataFrame(tx.to_arrow()), frayed.summarize(tx)
     assert counts(frayed.spark.summarize(frame)) == counts(local)
-    lines = pl.from_arrow(frayed.spark.match(local, frame).toArrow())
+    lines = pl.from_arrow(as_table(frayed.spark.match(local, frame)))
     assert lines.sort("row_id", "pattern").equals(frayed.match(local, tx).sort("row_id", "pattern"))
 
 
@@ -114,7 +116,7 @@ def test_each_group_is_mined_apart(spark):
     found = frayed.spark.per_group(
         spark.createDataFrame(table), "store", miner="ac_close", **options
     )
-    lines = found.toArrow().to_pylist()
+    lines = as_table(found).to_pylist()
     assert {line["store"] for line in lines} == set(stores)
     for start, store in enumerate(stores):
         own = {frozenset(line["items"]): line["count"] for line in lines if line["store"] == store}
@@ -188,3 +190,89 @@ def test_each_command_gives_its_local_lines(spark, cli, monkeypatch, tmp_path, w
         words = ["match", saved]
     there, here = (cli(*words, data, *flags) for flags in (["--spark", "local"], []))
     assert sorted(there.out.splitlines()) == sorted(here.out.splitlines()) != []
+
+
+def test_contrast_gives_the_local_lines(spark):
+    rng = random.Random(0)
+    rows = [
+        (label, sorted({*rng.sample(range(10, 40), 8), *own}))
+        for label, n_rows, own in [
+            ("a", 700, []),
+            ("a", 200, [1, 2, 3]),
+            ("b", 900, []),
+            (None, 9, []),
+            ("c", 25, [10, 11, 12, 13, 14]),
+        ]
+        for _ in range(n_rows)
+    ]
+    frame = spark.createDataFrame(rows, "`the.store` string, items array<long>")
+    found = frayed.spark.contrast(frame, by="the.store")
+    local = frayed.contrast([row for _, row in rows], by=[label for label, _ in rows])
+    assert found[0] == local[0]
+    assert [(p.group, sorted(p.items)) for p in found] == [
+        ("a", [1, 2, 3]),
+        ("c", [10, 11, 12, 13, 14]),
+    ]
+    assert found.title == local.title
+
+
+def test_moments_dotted_names_and_large_texts_pass_through(spark):
+    moment = datetime.datetime(2024, 3, 1, 12, 30)
+    rows = [(moment + datetime.timedelta(n % 2), "north", ["tea", "jam"]) for n in range(30)]
+    frame = spark.createDataFrame(rows, "`sold.at` timestamp, store string, items array<string>")
+    settings = {"useLargeVarTypes": "true", "maxRecordsPerBatch": "4"}
+    try:
+        for name, value in settings.items():
+            spark.conf.set(f"spark.sql.execution.arrow.{name}", value)
+        matches = frayed.spark.match(frayed.Patterns.from_itemsets([["tea"]]), frame).collect()
+        options = {"miner": "frequent", "min_count": 2, "min_length": 2}
+        groups = frayed.spark.per_group(frame, ["sold.at", "store"], **options).collect()
+    finally:
+        for name in settings:
+            spark.conf.unset(f"spark.sql.execution.arrow.{name}")
+    assert (matches[0]["sold.at"], matches[0]["extra"]) == (moment, ["jam"])
+    assert sorted((row["sold.at"], row["count"]) for row in groups) == [
+        (rows[0][0], 15),
+        (rows[1][0], 15),
+    ]
+
+
+CONNECTED = """
+import socket
+from pyspark.sql import SparkSession
+import frayed
+from frayed.spark.session import on_this_machine
+
+with socket.socket() as probe:
+    probe.bind(("127.0.0.1", 0))
+    port = probe.getsockname()[1]
+server = on_this_machine() | {
+    "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+    "spark.connect.grpc.binding.address": "127.0.0.1",
+    "spark.connect.grpc.binding.port": str(port),
+    "spark.log.level": "OFF",
+}
+SparkSession.builder.master("local[2]").config(map=server).getOrCreate()
+spark = SparkSession.builder.remote(f"sc://127.0.0.1:{port}").create()
+rows = list(frayed.synthetic.planted(n_rows=1500, n_patterns=4, n_items=60, seed=1)[0])
+labels = [row[:1] < [9] for row in rows]
+frame = spark.createDataFrame(list(zip(labels, rows)), "low boolean, items array<long>")
+assert "connect" in type(frame).__module__
+patterns = frayed.spark.summarize(frame)
+assert [p.items for p in patterns] == [p.items for p in frayed.summarize(rows)]
+least = {"min_count": 200}
+assert frayed.spark.frequent(frame, **least).count() == len(frayed.frequent(rows, **least))
+assert list(frayed.spark.ac_close(frame, **least)) == list(frayed.ac_close(rows, **least))
+assert frayed.spark.match(patterns, frame).count() == len(frayed.match(patterns, rows))
+assert frayed.spark.per_group(frame, "low", miner="frequent", top_k=2).count() == 4
+assert len(frayed.spark.pairs(frame)) == len(frayed.pairs(rows))
+found = frayed.spark.contrast(frame, by="low", patterns=patterns)
+assert list(found) == list(frayed.contrast(rows, by=labels, patterns=patterns))
+print("connected")
+"""
+
+
+def test_every_call_works_through_spark_connect(java):
+    pytest.importorskip("pyspark", "4.0", reason="Spark 3.5 does not ship a Connect server")
+    done = run_python("-c", CONNECTED, text=True)
+    assert "connected" in done.stdout, done.stderr[-3000:]

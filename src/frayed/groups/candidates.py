@@ -2,23 +2,22 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from frayed.core.arrays import Floats, Ints
 from frayed.core.rows import Rows
+from frayed.groups.grouped_rows import GroupedRows
 from frayed.summary.neighbours import nearest_rows
 from frayed.summary.source import row_draws
 from frayed.summary.summarize import summarize
 from frayed.tables.patterns import Patterns
-from frayed.tables.transactions import Transactions
 
 # The summary of all rows sees a larger group well enough, and a smaller one can prove nothing.
 _SMALL_SHARE, _FEWEST_ROWS = 0.1, 15
 # A pattern that sets a group apart shows in this many of its rows.
-_SAMPLE_ROWS = 500
+SAMPLE_ROWS = 500
 
 
 class Family(NamedTuple):
@@ -32,17 +31,23 @@ class Family(NamedTuple):
         return Family(patterns, np.full(len(patterns), weight))
 
 
-def families_of(tx: Transactions, groups: Ints, exclude: Any, seed: int) -> Iterator[Family]:
-    tx = replace(tx, values=None)
-    yield Family.of(overall := summarize(tx, exclude=exclude, seed=seed), 0.5)
-    known, sizes = overall.coded(), np.bincount(groups)
+def small_groups(sizes: Ints) -> Ints:
+    return np.flatnonzero((sizes >= _FEWEST_ROWS) & (sizes < _SMALL_SHARE * sizes.sum()))
+
+
+def families_of(rows: GroupedRows, sizes: Ints, exclude: Any, seed: int) -> Iterator[Family]:
+    """All have the same labels."""
+    yield Family.of(overall := rows.summary(exclude, seed), 0.5)
+    if len(small_groups(sizes)) == 0:
+        return
+    known, (tx, groups) = overall.coded(), rows.sample(overall.labels, sizes, seed)
     order = np.argsort(row_draws(tx.coded(), tx.n_items, seed), kind="stable")
     # Equal rows have equal draws, so deal them out again.
     order = np.random.default_rng(seed).permutation(order)
-    for group in np.flatnonzero((sizes >= _FEWEST_ROWS) & (sizes < _SMALL_SHARE * len(tx))):
+    for group in small_groups(sizes):
         # Beside other rows, since what all rows of a group share is no pattern within it.
         is_member = groups[order] == group
-        members = order[is_member][:_SAMPLE_ROWS]
+        members = order[is_member][:SAMPLE_ROWS]
         sample = tx.take(np.append(members, order[~is_member][: len(members)]))
         found = summarize(sample, exclude=exclude, seed=seed)
         if len(found := found.take(_shares_within(found.coded(), known, tx.n_items) <= 0.5)):

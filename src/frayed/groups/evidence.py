@@ -5,25 +5,33 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.association.fisher import fisher_tails
-from frayed.core.arrays import Floats, Ints, pair_keys, split_keys
-from frayed.tables.matcher import Matches
+from frayed.core.arrays import Floats, Ints, pair_keys, split_keys, sums_by
 
 LEVEL = 0.05  # of the false discovery rate
 _CELLS_AT_ONCE = 1 << 20
 _NEWTON_STEPS = 12
 
 
+class Cells(NamedTuple):
+    """So many rows of a group and a length match a pattern. A cell may be listed several times."""
+
+    patterns: Ints
+    groups: Ints
+    lengths: Ints
+    counts: Ints
+    values: Floats
+
+
 class Strata(NamedTuple):
     """The rows by their group and their length."""
 
-    group_of_row: Ints
-    length_of_row: Ints  # as a place among the lengths that occur
+    lengths: Ints  # that occur
     n_rows: Ints  # groups by lengths
 
     @staticmethod
-    def of(groups: Ints, n_groups: int, lengths: Ints) -> "Strata":
-        places = np.unique(lengths, return_inverse=True)[1]
-        return Strata(groups, places, _crossed(groups, places, n_groups, places.max() + 1))
+    def of(rows: Cells, n_groups: int) -> "Strata":
+        lengths = np.unique(rows.lengths)
+        return Strata(lengths, _by_length(rows, rows.groups, n_groups, lengths))
 
 
 class Evidence(NamedTuple):
@@ -33,16 +41,16 @@ class Evidence(NamedTuple):
     groups: Ints
     counts: Ints
     rest_counts: Ints
+    values: Floats
     log_p: Floats
 
 
-def evidence_of(found: Matches, n_patterns: int, strata: Strata) -> Evidence:
+def evidence_of(cells: Cells, n_patterns: int, strata: Strata) -> Evidence:
     """A pair must pass among all rows, and also among rows of equal length."""
-    keys = pair_keys(found.patterns, strata.group_of_row[found.rows])
-    keys, counts = np.unique(keys, return_counts=True)
+    keys, places = np.unique(pair_keys(cells.patterns, cells.groups), return_inverse=True)
+    counts = sums_by(places, cells.counts, len(keys)).astype(np.int64)
     patterns, groups = (part.astype(np.int64) for part in split_keys(keys))
-    lengths = strata.length_of_row[found.rows]
-    matching = _crossed(found.patterns, lengths, n_patterns, strata.n_rows.shape[1])
+    matching = _by_length(cells, cells.patterns, n_patterns, strata.lengths)
     totals, sizes, plain = matching.sum(axis=1), strata.n_rows.sum(axis=1), np.empty(len(keys))
     fisher_tails(int(sizes.sum()), counts, totals[patterns], sizes[groups], plain)
     kept = np.flatnonzero(plain <= LEVEL)
@@ -55,12 +63,14 @@ def evidence_of(found: Matches, n_patterns: int, strata: Strata) -> Evidence:
         )
     # Where Fisher's value is too small for a float, the other still orders the lines.
     log_p = np.maximum(log_p, np.log(plain[kept], out=log_p.copy(), where=plain[kept] > 0))
-    return Evidence(patterns, groups, counts, totals[patterns] - counts, log_p)
+    values = sums_by(places, cells.values, len(keys))[kept]
+    return Evidence(patterns, groups, counts, totals[patterns] - counts, values, log_p)
 
 
-def _crossed(firsts: Ints, seconds: Ints, n_firsts: int, n_seconds: int) -> Ints:
-    cells = np.bincount(firsts * n_seconds + seconds, minlength=n_firsts * n_seconds)
-    return cells.reshape(n_firsts, n_seconds)
+def _by_length(cells: Cells, lines: Ints, n_lines: int, lengths: Ints) -> Ints:
+    places = lines.astype(np.int64) * len(lengths) + np.searchsorted(lengths, cells.lengths)
+    counts = sums_by(places, cells.counts, n_lines * len(lengths))
+    return counts.astype(np.int64).reshape(n_lines, len(lengths))
 
 
 def _log_tails(counts: Ints, matching: Ints, members: Ints, n_rows: Ints) -> Floats:

@@ -23,10 +23,14 @@ class Grouping(NamedTuple):
     labels: pa.Array
 
 
-def grouping_of(tx: Transactions, by: Any, period: str | None, against: Any) -> Grouping:
+def labels_of_rows(tx: Transactions, by: Any) -> pa.Array:
     column = plain_array(_carried(tx, by) if isinstance(by, str) else as_column(by))
     if len(column) != len(tx):
         raise InputError(f"`by` has {len(column):,} labels for {len(tx):,} rows")
+    return column
+
+
+def grouping_of(column: pa.Array, period: str | None, against: Any) -> Grouping:
     if pa.types.is_date(column.type) or pa.types.is_timestamp(column.type):
         column = _periods(column, period)
     elif period is not None:
@@ -41,9 +45,7 @@ def grouping_of(tx: Transactions, by: Any, period: str | None, against: Any) -> 
     if len(np.unique(places[places >= 0])) < 2:
         raise InputError("`by` puts the rows in fewer than two groups; choose another column")
     if len(labels) > MOST_GROUPS:
-        raise InputError(
-            f"`by` gives {len(labels):,} groups, and the limit is {MOST_GROUPS:,}; merge some"
-        )
+        raise too_many_groups()
     return Grouping(places.astype(np.int64), labels)
 
 
@@ -64,3 +66,7 @@ def _periods(moments: pa.Array, period: str | None) -> pa.Array:
         if pc.count_distinct(days).as_py() <= _MOST_PERIODS:
             break
     return days
+
+
+def too_many_groups() -> InputError:
+    return InputError(f"`by` gives over {MOST_GROUPS:,} groups; merge some, or set `against`")

@@ -22,7 +22,7 @@ from frayed.readers.pieces import Piece, from_frame, read_piece, read_planned
 from frayed.readers.read import combine
 from frayed.readers.source import Source
 from frayed.spark.columns import ITEMS, quoted
-from frayed.spark.tasks import Batches, gathered, map_tables
+from frayed.spark.tasks import Batches, as_table, gathered, map_tables
 
 _SAMPLE_ROWS = 2000
 
@@ -67,7 +67,7 @@ def _parquet(
     session: SparkSession, paths: list[str], options: ReadOptions
 ) -> tuple[DataFrame, Piece, Any]:
     frame = session.read.parquet(*paths)
-    first = from_frame(as_frame(frame.limit(_SAMPLE_ROWS).toArrow()), options)
+    first = from_frame(as_frame(as_table(frame.limit(_SAMPLE_ROWS))), options)
     settled = first.options
     if settled.layout == "long":
         frame = frame.select(*map(quoted, first.content.names))  # type: ignore[union-attr]
@@ -89,7 +89,7 @@ def _text(
             "start_of"
         ),
     )
-    sample = lines.limit(_SAMPLE_ROWS).toArrow()
+    sample = as_table(lines.limit(_SAMPLE_ROWS))
     name, top = (
         paths[0],
         sample.filter(pc.equal(sample["start_of"], sample["start_of"][0]))["value"],

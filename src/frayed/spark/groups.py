@@ -1,9 +1,12 @@
 """Runs a local miner on each group of rows, such as each store."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructField, StructType
 
@@ -14,7 +17,7 @@ from frayed.core.labels import named_labels
 from frayed.core.options import several
 from frayed.layouts.column_names import Columns
 from frayed.spark.columns import ITEMS, as_baskets, column_named, quoted
-from frayed.spark.tasks import fitted, task_threads
+from frayed.spark.tasks import Batches, map_tables, task_threads
 from frayed.tables.transactions import Transactions
 
 
@@ -55,11 +58,27 @@ def per_group(
         found = getattr(frayed, miner)(tx, **given).to_arrow()
         if present.get("contains") != named.get("contains"):
             found = found[:0]
-        repeated = (pa.repeat(group[key][0], len(found)) for key in keys)
-        return fitted(pa.table([*repeated, *found.columns], schema.names), schema)
+        repeated = (group[key].take(np.zeros(len(found), np.int64)) for key in keys)
+        return pa.table([*repeated, *found.columns], schema.names)
 
-    grouped = baskets.select(*map(quoted, keys), ITEMS).groupBy(*map(quoted, keys))
-    return grouped.applyInArrow(mine, schema)
+    # A window brings each group's rows together, and marks the first.
+    columns = [*map(quoted, keys), sql.col(ITEMS)]
+    is_first = sql.row_number().over(Window.partitionBy(*columns[:-1]).orderBy(sql.lit(0))) == 1
+    marked = baskets.select(*columns, is_first.alias("starts a group"))
+    return map_tables(marked, lambda batches: map(mine, _groups(batches)), schema)
+
+
+def _groups(batches: Batches) -> Iterator[pa.Table]:
+    parts: list[pa.RecordBatch] = []
+    for batch in batches:
+        done = 0
+        for start in np.flatnonzero(batch.columns[-1]).tolist():
+            if parts or start:
+                yield pa.Table.from_batches([*parts, batch[done:start]])
+            parts, done = [], start
+        parts.append(batch[done:])
+    if parts:
+        yield pa.Table.from_batches(parts)
 
 
 def _among(wanted: list[Any], known: pa.Array) -> list[Any]:

@@ -1,5 +1,6 @@
 """A Spark frame as baskets, and what one pass over them tells the driver."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,9 +18,10 @@ from frayed.core.errors import InputError
 from frayed.core.labels import named_labels, plain_array
 from frayed.core.rows import MAX_ENTRIES
 from frayed.spark.columns import ITEMS
-from frayed.spark.tasks import kept, plain_errors
+from frayed.spark.tasks import as_table, kept, plain_errors
 
 MOST_ITEMS = 5_000_000  # that the driver holds and sends to each task
+_NUMBER = re.compile(r"-?\d+\.?\d*(e[+-]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,12 @@ class ItemCounts:
         texts = [str(label) for wanted in named for label in named_labels(wanted)]
         is_named = sql.col("item").cast("string").isin(texts)
         if isinstance(self._counts.schema["item"].dataType, FractionalType):  # 7 is 7.0 there
-            is_named = sql.col("item").isin([sql.lit(text).try_cast("double") for text in texts])
+            is_named = sql.col("item").isin(
+                [float(text) for text in texts if _NUMBER.fullmatch(text)]
+            )
         common = self._counts.where(is_named | (sql.col("count") >= least))
         ranked = common.orderBy(is_named.desc(), sql.desc("count"), "item")
-        table = ranked.limit(most or MOST_ITEMS + 1).toArrow()
+        table = as_table(ranked.limit(most or MOST_ITEMS + 1))
         if len(table) > MOST_ITEMS:
             raise InputError(f"over {MOST_ITEMS:,} items reach the threshold; raise `min_count`")
         _, known = labels.encode(plain_array(table["item"]))
@@ -57,8 +61,9 @@ class ItemCounts:
         return counted, counted._counts_among(known)
 
     def _counts_among(self, known: pa.Array) -> Ints:
-        listed = self.baskets.sparkSession.createDataFrame(pa.table({"item": known}))
-        return _counts_of(known, self._counts.join(listed, "item").toArrow())
+        schema = self._counts.select("item").schema
+        listed = self.baskets.sparkSession.createDataFrame(list(zip(known.to_pylist())), schema)
+        return _counts_of(known, as_table(self._counts.join(listed, "item")))
 
 
 def _counts_of(known: pa.Array, table: pa.Table) -> Ints:

@@ -15,7 +15,7 @@ from frayed.core.parallel import limits_threads
 from frayed.layouts.column_names import Columns
 from frayed.spark.columns import ITEMS, as_baskets, coded_parts
 from frayed.spark.item_counts import counted_baskets
-from frayed.spark.tasks import PICKLED, Batches, fetched, packed, task_job, unpacked
+from frayed.spark.tasks import PICKLED, Batches, collected, fetched, packed, task_job, unpacked
 from frayed.tables.patterns import Patterns
 
 
@@ -51,7 +51,7 @@ def _rows_by_length(baskets: DataFrame, known: pa.Array) -> Ints:
         for rows in coded_parts(batches, known):
             yield packed(np.unique(rows.lengths, return_counts=True))
 
-    parts = unpacked(baskets.mapInArrow(count, PICKLED).toArrow().to_batches())
+    parts = collected(baskets.mapInArrow(count, PICKLED))
     lengths, n_rows = map(np.concatenate, zip(*parts, strict=True))
     return sums_by(lengths, n_rows).astype(np.int64)
 

@@ -6,11 +6,10 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql.pandas.types import to_arrow_schema
 
 from frayed.core.arrays import Ints
 from frayed.core.errors import counted
-from frayed.spark.tasks import PICKLED, fetched, packed
+from frayed.spark.tasks import as_table, tables_of
 from frayed.tables.plain import PlainTable
 from frayed.tables.table import Table
 
@@ -30,15 +29,11 @@ class Streamed(Table):
         return counted(len(self), self.noun)
 
     def arrow_parts(self) -> Iterator[pa.Table]:
-
-        schema = to_arrow_schema(self.frame.schema)
-        yield schema.empty_table()
-        pickled = self.frame.mapInArrow(lambda batches: map(packed, batches), PICKLED)
-        yield from (pa.table(batch).cast(schema) for batch in fetched(pickled))
+        return tables_of(self.frame)
 
     def to_arrow(self) -> pa.Table:
-        return self.frame.toArrow()
+        return as_table(self.frame)
 
     def _select(self, chosen: Ints | slice) -> Any:
         frame = self.frame.limit(chosen.stop) if isinstance(chosen, slice) else self.frame
-        return PlainTable("", frame.toArrow()).take(chosen)
+        return PlainTable("", as_table(frame)).take(chosen)

@@ -18,6 +18,7 @@ from frayed.spark.item_counts import counted_baskets
 from frayed.spark.tasks import (
     PICKLED,
     Batches,
+    collected,
     kept,
     keys_of_partitions,
     n_cores,
@@ -109,4 +110,4 @@ class _ClusterRows(Source):
         totals = self._parts.mapInArrow(run, PICKLED)
         if self._n_parts > _COLLECTORS:
             totals = totals.repartition(_COLLECTORS).mapInArrow(collect, PICKLED)
-        return add(list(unpacked(totals.toArrow().to_batches())))
+        return add(collected(totals))

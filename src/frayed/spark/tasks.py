@@ -10,8 +10,8 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
-from pyspark.sql.pandas.types import to_arrow_schema
-from pyspark.sql.types import StructType
+from pyspark.sql.pandas.types import to_arrow_type
+from pyspark.sql.types import DataType, StructField, StructType
 
 from frayed.core.errors import InputError, TooManyPatterns
 from frayed.core.limits import LimitPassed
@@ -47,6 +47,11 @@ def fetched(pickled: DataFrame) -> Iterator[Any]:
     return (pickle.loads(row.value) for row in pickled.toLocalIterator(prefetchPartitions=True))
 
 
+def collected(pickled: DataFrame) -> list[Any]:
+    """The same from one job, for what is small."""
+    return [pickle.loads(row.value) for row in pickled.collect()]
+
+
 def gathered(batches: Batches) -> Iterator[pa.Table]:
     """Spark's small batches, joined into tables that are worth a kernel's while."""
     waiting: list[pa.RecordBatch] = []
@@ -59,19 +64,51 @@ def gathered(batches: Batches) -> Iterator[pa.Table]:
         yield pa.Table.from_batches(waiting)
 
 
-def fitted(table: pa.Table, schema: StructType) -> pa.Table:
+def _arrow_type(kind: DataType, timed: pa.DataType) -> pa.DataType:
+    """Each version of Spark has its own way to name a time zone, so moments keep type `timed`."""
+    return timed if "timestamp" in kind.simpleString() else to_arrow_type(kind)
+
+
+def _fitted(table: pa.Table, schema: StructType) -> pa.Table:
     """With the very types that Spark expects."""
-    return table.cast(to_arrow_schema(schema))
+    pairs = zip(table.columns, schema.fields, strict=True)
+    return pa.table(
+        [own.cast(_arrow_type(to.dataType, own.type)) for own, to in pairs], schema.names
+    )
+
+
+def _plain_names(n_columns: int) -> list[str]:
+    """Spark's Arrow functions take a dot in a name for a field of a struct."""
+    return [f"column_{place}" for place in range(n_columns)]
+
+
+def tables_of(frame: DataFrame) -> Iterator[pa.Table]:
+    """The frame on the driver, in one or more parts. Spark 3.5 has no `toArrow`."""
+    names, is_empty = frame.columns, True
+    plain = frame.toDF(*_plain_names(len(names)))
+    for table in fetched(plain.mapInArrow(lambda parts: map(packed, gathered(parts)), PICKLED)):
+        is_empty = False
+        yield _fitted(table, frame.schema)
+    if is_empty:
+        kinds = (_arrow_type(field.dataType, pa.null()) for field in frame.schema)
+        yield pa.table([pa.array([], kind) for kind in kinds], names)
+
+
+def as_table(frame: DataFrame) -> pa.Table:
+    return pa.concat_tables(tables_of(frame))
 
 
 def map_tables(
     frame: DataFrame, work: Callable[[Batches], Iterable[pa.Table]], schema: StructType
 ) -> DataFrame:
-    def run(batches: Batches) -> Batches:
-        for table in work(batches):
-            yield from fitted(table, schema).to_batches()
+    names, fields = frame.columns, zip(_plain_names(len(schema)), schema.fields, strict=True)
+    plain = StructType([StructField(name, field.dataType) for name, field in fields])
 
-    return frame.mapInArrow(run, schema)
+    def run(batches: Batches) -> Batches:
+        for table in work(batch.rename_columns(names) for batch in batches):
+            yield from _fitted(table, plain).to_batches()
+
+    return frame.toDF(*_plain_names(len(names))).mapInArrow(run, plain).toDF(*schema.names)
 
 
 @contextmanager
@@ -111,4 +148,6 @@ def keys_of_partitions(frame: DataFrame, n_partitions: int) -> list[int]:
 
 
 def n_cores(frame: DataFrame) -> int:
-    return frame.sparkSession.sparkContext.defaultParallelism
+    """Spark Connect does not say, but cuts a range into a part for each."""
+    parts = frame.sparkSession.range(1 << 16).select(sql.spark_partition_id().alias("part"))
+    return 1 + parts.tail(1)[0]["part"]

@@ -47,7 +47,7 @@ def with_parts_apart(fit: Fit) -> Model | None:
     # Each rest goes to the pattern, or else the earlier rest, that is much like it.
     both = Rows.stack([cores.keep(~np.isin(cores.row_of_entry, wholes)), rests])
     units, places = 1 / np.sqrt(both.lengths[both.row_of_entry]), np.arange(both.n_rows)
-    nearest, cosines = nearest_rows(both, units, units, n_items, -1.0 * places)
+    nearest, cosines = nearest_rows(both, units, units, n_items, -places.astype(float))
     homes = roots_of(nearest, (cosines > 2 / 3) & (places >= model.n_patterns))
     is_undone = np.bincount(homes)[homes[model.n_patterns :]] >= 2
     if not is_undone.any():
@@ -66,6 +66,6 @@ def _unions(cores: Rows, n_items: int) -> tuple[Ints, Ints]:
     """The itemsets that hold another one and at least two more items, and those others."""
     ones, sizes = np.ones(len(cores.items)), cores.lengths
     shares = ones / sizes[cores.row_of_entry]
-    parts, held = nearest_rows(cores, ones, shares, n_items, -1.0 * sizes)
+    parts, held = nearest_rows(cores, ones, shares, n_items, -sizes.astype(float))
     wholes = np.flatnonzero((held > NEARLY_ALL) & (sizes[parts] >= 2) & (sizes >= sizes[parts] + 2))
     return wholes, parts[wholes]
