@@ -62,7 +62,7 @@ def test_past_baskets_give_rules_and_then_popular_items():
 
 
 def test_too_many_recommendations_are_refused(monkeypatch):
-    monkeypatch.setattr("frayed.association.recommend.MAX_RECOMMENDATIONS", 4)
+    monkeypatch.setattr("frayed.recommending.recommend.MAX_RECOMMENDATIONS", 4)
     found = frayed.rules(baskets("abc"), min_count=1)
     assert len(frayed.recommend(found, baskets("a b"), k=2)) == 4
     with pytest.raises(frayed.InputError, match="lower `k`"):

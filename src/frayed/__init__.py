@@ -23,7 +23,7 @@ _HOMES = {
     "match": "matching.match",
     "profiles": "letfp.profiles",
     "read": "readers.read",
-    "recommend": "association.recommend",
+    "recommend": "recommending.recommend",
     "recover": "tolerant.recover",
     "rules": "association.rules",
     "summarize": "summary.summarize",
@@ -44,7 +44,6 @@ _SUBPACKAGES = ("plot", "sklearn", "spark", "synthetic")
 __all__ = ["InputError", "TooManyPatterns", *_HOMES]
 
 if TYPE_CHECKING:
-    from frayed.association.recommend import recommend as recommend
     from frayed.association.rule_table import Rules as Rules
     from frayed.association.rules import rules as rules
     from frayed.exact.frequent import frequent as frequent
@@ -54,6 +53,7 @@ if TYPE_CHECKING:
     from frayed.matching.match import match as match
     from frayed.matching.validate import validate as validate
     from frayed.readers.read import read as read
+    from frayed.recommending.recommend import recommend as recommend
     from frayed.storage.loading import load as load
     from frayed.summary.summarize import summarize as summarize
     from frayed.tables.overview import inspect as inspect

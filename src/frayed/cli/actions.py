@@ -51,7 +51,7 @@ def rules(call: Call) -> None:
 
 
 def recommend(call: Call) -> None:
-    from frayed.association.recommend import recommend_table
+    from frayed.recommending.recommend import recommend_table
 
     name = call.given["saved"]
     source = frayed.load(name) if is_saved(name) else call.read([name])

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.association.candidate_kernels import (
+from frayed.association.pruning import rarest_items
+from frayed.core.arrays import Codes, Floats, Ints
+from frayed.core.parallel import Job
+from frayed.core.rows import Rows
+from frayed.recommending.candidate_kernels import (
     Candidates,
     Leaders,
     Marks,
     Triggers,
     best_candidates,
 )
-from frayed.association.pruning import rarest_items
-from frayed.core.arrays import Codes, Floats, Ints
-from frayed.core.parallel import Job
-from frayed.core.rows import Rows
 
 
 class Ranking(NamedTuple):

@@ -5,9 +5,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from frayed.association.candidate_kernels import Candidates
-from frayed.association.candidates import Ranking, rank_candidates
-from frayed.association.forecast_ranking import rank_forecast
 from frayed.association.rule_table import Rules
 from frayed.association.rules import rules
 from frayed.core.arrays import Mask
@@ -17,6 +14,9 @@ from frayed.core.options import whole_number
 from frayed.core.parallel import Job, limits_threads
 from frayed.core.rows import Rows, descending, offsets_of
 from frayed.overlaps.row_pairs import Pairs, intersections
+from frayed.recommending.candidate_kernels import Candidates
+from frayed.recommending.candidates import Ranking, rank_candidates
+from frayed.recommending.forecast_ranking import rank_forecast
 from frayed.tables.display import to_polars
 from frayed.tables.matcher import Forecast
 from frayed.tables.patterns import Patterns

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.association.candidates import Ranking
 from frayed.core.arrays import Codes, Floats, Ints, Mask
 from frayed.core.compiler import inlined, kernel, unsigned
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
+from frayed.recommending.candidates import Ranking
 from frayed.tables.matcher import Forecast
 
 

@@ -1,0 +1,1 @@
+"""The items that baskets most likely lack."""
