@@ -1,1 +1,1 @@
-"""Association rules and recommendations."""
+"""Association rules."""

@@ -12,6 +12,7 @@ from frayed.cli.flags import PRESENTING, READING, as_arguments
 from frayed.cli.output import Output
 from frayed.core.errors import InputError, check_choice, counted, printable
 from frayed.storage.loading import is_saved
+from frayed.tables.result import Result
 from frayed.tables.transactions import Transactions
 
 
@@ -52,9 +53,12 @@ def rules(call: Call) -> None:
 
 def recommend(call: Call) -> None:
     from frayed.recommending.recommend import recommend_table
+    from frayed.recommending.recommender import Recommender
 
     name = call.given["saved"]
     source = frayed.load(name) if is_saved(name) else call.read([name])
+    if "save_model" in call.given and not isinstance(source, Transactions):
+        raise InputError(f"`save_model` needs past baskets to learn from, and {name} holds none")
     try:
         tx = call.read()
     except InputError:
@@ -62,7 +66,12 @@ def recommend(call: Call) -> None:
             raise
         # The flags may be for the past orders alone, beside a typed list of baskets.
         tx = Call({"files": call.given["files"]}, call.output).read()
+    if "save_model" in call.given:
+        source = Recommender().fit(source)
     table = recommend_table(source, tx, **call.options)
+    if "save_model" in call.given:
+        source.save(call.given["save_model"])
+        call.output.say(f"Wrote {call.given['save_model']}")
     n_served = int((table["rank"].to_numpy() == 1).sum())
     title = f"{counted(len(table), 'recommendation')} for {n_served:,} of {len(tx):,} baskets"
     call.output.give_table(title, table)
@@ -109,6 +118,8 @@ def inspect(call: Call) -> None:
     first, *others = call.given["files"]
     if is_saved(first):
         result = frayed.load(first)
+        if not isinstance(result, Result):
+            raise InputError(f"{first} holds a {result!r}; give it to frayed recommend")
         origin = f", from {result.made_from}" if result.made_from else ""
         call.output.say(f"Made with {shlex.join(as_arguments(result.options))}{origin}")
         call.output.present(result, call.read(others) if others else None)

@@ -42,6 +42,11 @@ def _check_form(flag: str, name: str) -> None:
         from frayed.report.page import check_report
 
         check_report(name)
+    elif flag == "save_model":
+        from frayed.storage.recommenders import check_model_name
+
+        check_model_name(name)
+        check_writable(name)
     else:
         export.format_of(name)
         check_writable(name)
@@ -55,7 +60,7 @@ def _check_replaceable(name: str, kind: str) -> None:
 
 def _kind_written(flag: str, given: Mapping[str, Any]) -> str:
     if flag != "output":
-        return "a report" if flag == "report" else "results"
+        return {"report": "a report", "save_model": "a model"}.get(flag, "results")
     converts = given["command"] == "inspect" and not is_saved(given["files"][0])
     return "data" if converts or given["command"] == "generate" else "results"
 

@@ -9,7 +9,10 @@ from frayed.core.compiler import inlined, kernel, unsigned
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.recommending.candidates import Ranking
+from frayed.recommending.item_model import strength
 from frayed.tables.matcher import Forecast
+
+_strength = inlined(strength)
 
 
 class _Work(NamedTuple):
@@ -25,6 +28,7 @@ class _Lines(NamedTuple):
     scores: Floats
     items: Ints
     sources: Ints
+    totals: Floats  # the strength of the items that it lacks; empty if that is not wanted
 
 
 @inlined
@@ -58,6 +62,18 @@ def _enter(lines: _Lines, line: int, score: float, item: int, source: int) -> No
         scores[place], items[place], sources[place] = score, item, source
 
 
+@inlined
+def _strength_moved(forecast: Forecast, basket: Codes, touched: Codes, work: _Work) -> float:
+    """What the sources add to the total strength, less that of the basket's own items."""
+    change = 0.0
+    for item in touched:
+        base = forecast.base[item]
+        change += _strength(base + work.sums[item, 0]) - _strength(base)
+    for item in basket:
+        change -= _strength(forecast.base[item] + work.sums[item, 0])
+    return change
+
+
 @kernel
 def _rank(
     forecast: Forecast,
@@ -70,42 +86,61 @@ def _rank(
 ) -> None:
     for line in range(len(lines.scores)):
         row, scale = first + line, forecast.scales[first + line]
-        for item in baskets.items[baskets.offsets[row] : baskets.offsets[row + 1]]:
+        basket = baskets.items[baskets.offsets[row] : baskets.offsets[row + 1]]
+        for item in basket:
             work.held_in[forecast.columns[item]] = row
         n_touched = _add_sources(forecast, row, work)
         for item in work.touched[:n_touched]:
+            score = work.sums[item, 0] + scale * forecast.base[item]
+            if score <= lines.scores[line, -1]:
+                continue
             if is_allowed[item] and work.held_in[forecast.columns[item]] != row:
-                score = work.sums[item, 0] + scale * forecast.base[item]
-                _enter(lines, line, score, item, work.best_sources[item])
+                source = work.best_sources[item] if work.sums[item, 1] >= 0 else -1
+                _enter(lines, line, score, item, source)
         for other in popular:
             if scale * forecast.base[other] <= lines.scores[line, -1]:
                 break
-            if work.best_sources[other] < 0 and work.held_in[forecast.columns[other]] != row:
+            is_new = is_allowed[other] and work.best_sources[other] < 0
+            if is_new and work.held_in[forecast.columns[other]] != row:
                 _enter(lines, line, scale * forecast.base[other], other, -1)
+        if len(lines.totals):
+            lines.totals[line] += _strength_moved(forecast, basket, work.touched[:n_touched], work)
         for item in work.touched[:n_touched]:
             work.sums[item, 0], work.best_sources[item] = 0.0, -1
 
 
-def rank_forecast(job: Job, forecast: Forecast, baskets: Rows, is_allowed: Mask, k: int) -> Ranking:
-    """Each basket's `k` best items, each with the source that adds most to its score, or -1."""
-    n_items = len(forecast.base)
-    popular = np.argsort(-forecast.base, kind="stable")
-    popular = popular[is_allowed[popular]]
+def rank_forecast(
+    job: Job,
+    forecast: Forecast,
+    baskets: Rows,
+    is_allowed: Mask,
+    k: int,
+    popular: Ints,
+    total_strength: float | None = None,
+) -> Ranking:
+    """Each basket's `k` best items, each with the source that adds most to its score, or -1.
+
+    `popular` has the items by falling base. With the `total_strength` of the bases, the forecast
+    is an item model's: its sums may be negative, and they are turned into probabilities.
+    """
+    n_items, floor = len(forecast.base), 0.0 if total_strength is None else -np.inf
 
     def rank(start: int, end: int) -> Ranking:
         held_in = np.full(forecast.columns.max(initial=0) + 1, -1)
         work = _Work(
             np.zeros((n_items, 2)), np.full(n_items, -1), np.empty(n_items + 1, np.uint32), held_in
         )
-        lines = _Lines(np.zeros((end - start, k)), *np.empty((2, end - start, k), np.int64))
+        totals = np.zeros(0) if total_strength is None else np.full(end - start, total_strength)
+        items, sources = np.empty((2, end - start, k), np.int64)
+        lines = _Lines(np.full((end - start, k), floor), items, sources, totals)
         _rank(forecast, baskets, start, popular, is_allowed, work, lines)
-        rows, ranks = found = np.nonzero(lines.scores > 0)
+        rows, ranks = found = np.nonzero(lines.scores > floor)
+        scores = lines.scores[found]
+        if total_strength is not None:
+            scores = strength(scores)
+            scores /= np.maximum(totals[rows], scores)  # rounding must not take one above 1
         return Ranking(
-            rows + start,
-            ranks + 1,
-            lines.items[found].astype(np.uint32),
-            lines.scores[found],
-            lines.sources[found],
+            rows + start, ranks + 1, items[found].astype(np.uint32), scores, sources[found]
         )
 
     parts = job.ranges(rank, baskets.n_rows, 1 << 12)

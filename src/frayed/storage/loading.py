@@ -28,7 +28,7 @@ def is_saved(path: FilePath) -> bool:
 
 
 def load(path: FilePath) -> Any:
-    """The `Patterns` or `Rules` in a saved file, with the parameters that made them."""
+    """The `Patterns`, `Rules` or `Recommender` in a saved file, just as it was saved."""
     import pyarrow.parquet as pq
 
     try:
@@ -39,6 +39,10 @@ def load(path: FilePath) -> Any:
             raise InputError(f"{path} was saved by a newer frayed; upgrade to open it")
         if about["format_version"] == 1:
             return from_version_1(table, about)
+        if about["type"] == "Recommender":
+            from frayed.storage.recommenders import restored_recommender
+
+            return restored_recommender(table, about)
         return restored(table, about)
     except Damaged as failure:
         raise InputError(f"{path} was changed after it was saved: {failure}; {_CURE}") from None

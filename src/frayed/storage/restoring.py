@@ -53,8 +53,8 @@ def restored(table: pa.Table, about: dict[str, Any]) -> Any:
 
 
 def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Patterns:
-    columns = _numbers(table, ("items", "support", "presence"), known["n_rows"])
-    lists = _lists(table, "items")
+    columns = number_columns(table, ("items", "support", "presence"), known["n_rows"])
+    lists = list_column(table, "items")
     matcher, names = None, None
     if "matcher" in about:
         fields, names = unpacked(about["matcher"]["arrow"])
@@ -62,7 +62,7 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
     rows, names, places = _itemsets(lists, names)
     presence = None
     if "presence" in table.column_names:
-        shares = _lists(table, "presence")
+        shares = list_column(table, "presence")
         require(
             shares.value_lengths().to_numpy() == rows.lengths, "`presence` does not fit `items`"
         )
@@ -87,7 +87,7 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
 
 
 def _rules(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Rules:
-    columns = _numbers(table, ("antecedent", "consequent", *ALWAYS), known["n_rows"])
+    columns = number_columns(table, ("antecedent", "consequent", *ALWAYS), known["n_rows"])
     require(set(COUNTS) <= set(columns), "it lacks a column of counts")
     both, first, second = (columns[name] for name in COUNTS)
     require(
@@ -96,7 +96,7 @@ def _rules(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Rul
         & (first + second - both <= known["n_rows"]),
         "its counts do not fit each other",
     )
-    antecedents, consequents = (_lists(table, side) for side in ("antecedent", "consequent"))
+    antecedents, consequents = (list_column(table, side) for side in ("antecedent", "consequent"))
     lists = pa.concat_arrays([antecedents, consequents.cast(antecedents.type)])
     rows, names, _ = _itemsets(lists, None)
     sides = rows.between(0, len(table)), rows.between(len(table), 2 * len(table))
@@ -112,7 +112,7 @@ def _rules(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Rul
     return replace(rules, _places=np.arange(len(table)))
 
 
-def _numbers(table: pa.Table, others: tuple[str, ...], n_rows: int) -> dict[str, Array]:
+def number_columns(table: pa.Table, others: tuple[str, ...], n_rows: int) -> dict[str, Array]:
     require("count" in table.column_names, "it lacks the column `count`")
     columns = {}
     for name in (name for name in table.column_names if name not in others):
@@ -125,7 +125,7 @@ def _numbers(table: pa.Table, others: tuple[str, ...], n_rows: int) -> dict[str,
     return columns
 
 
-def _lists(table: pa.Table, name: str) -> pa.Array:
+def list_column(table: pa.Table, name: str) -> pa.Array:
     require(name in table.column_names, f"it lacks the column `{name}`")
     require(is_list(table[name].type) and not table[name].null_count, f"`{name}` must hold lists")
     return table[name].cast(pa.large_list(table[name].type.value_type)).combine_chunks()

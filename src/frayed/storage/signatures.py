@@ -11,6 +11,7 @@ import pyarrow as pa
 from frayed.storage.export import FORMATS
 
 _DATA = ["row_id", "items"]
+_MODEL = ["item", "count", "bias", "neighbours", "weights"]
 # The columns of `by`, or of the data, may come before these, and a miner's own after them.
 _RESULTS = (
     ["items", "count", "support"],
@@ -26,7 +27,7 @@ _MOST_BYTES = 1 << 24
 
 
 def kind_of(name: str) -> str | None:
-    """Whether a file holds frayed's "results", "data" or "a report"; None for any other."""
+    """Whether a file holds frayed's "results", "data", "a model" or "a report"; else None."""
     path = Path(name).expanduser()
     form = FORMATS.get(path.suffix.lower(), "html")
     try:
@@ -41,7 +42,7 @@ def kind_of(name: str) -> str | None:
         return None
     if any(names[n : n + len(own)] == own for own in _RESULTS for n in range(len(names))):
         return "results"
-    return "data" if names == _DATA else None
+    return "data" if names == _DATA else "a model" if names == _MODEL else None
 
 
 def _is_spmf_result(file: BinaryIO) -> bool:
