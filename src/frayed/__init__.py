@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 # Numba and Arrow take most of a second to load, so each name is imported on first use.
 _HOMES = {
     "Patterns": "tables.patterns",
+    "Recommender": "recommending.recommender",
     "Rules": "association.rule_table",
     "Transactions": "tables.transactions",
     "ac_close": "tolerant.ac_close",
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from frayed.matching.validate import validate as validate
     from frayed.readers.read import read as read
     from frayed.recommending.recommend import recommend as recommend
+    from frayed.recommending.recommender import Recommender as Recommender
     from frayed.storage.loading import load as load
     from frayed.summary.summarize import summarize as summarize
     from frayed.tables.overview import inspect as inspect

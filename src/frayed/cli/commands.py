@@ -113,7 +113,7 @@ COMMANDS = {
         "past_baskets.csv open_baskets.csv --k 3",
         {"k": 5, "exclude": None, "threads": None},
         action="recommend",
-        saved="rules or patterns written by --output FILE.parquet, or a file of past baskets",
+        saved="a file of past baskets, or a saved model, rules or patterns",
     ),
     "match": Command(
         "which rows match which patterns, and what they lack",
@@ -152,7 +152,8 @@ def flags_of(name: str) -> dict[str, Any]:
     command = COMMANDS[name]
     presenting = PRESENTING if command.action in ("mine", "rules", "inspect") else ()
     presenting = presenting if name in ("summarize", "inspect") else presenting[:2]
-    return command.options | dict.fromkeys([*presenting, *ON_SPARK.get(name, ())])
+    saving = ["save_model"] if name == "recommend" else []
+    return command.options | dict.fromkeys([*presenting, *saving, *ON_SPARK.get(name, ())])
 
 
 def help_of(keyword: str, default: Any, helps: Mapping[str, str]) -> str:

@@ -100,6 +100,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "prune": _switch("drop a rule if one with a shorter antecedent is as confident"),
     "measures": _several("NAME", "another column, such as conviction, p_value, p_holm or all"),
     "k": _count("items to recommend for each basket"),
+    "save_model": _word("FILE", "keep what was learnt in a .parquet file, to use as SOURCE"),
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
     # Reading
@@ -145,7 +146,7 @@ READING = (
 )
 WRITING = ("output", "format", "show", "force", "quiet")
 PRESENTING = ("report", "sort", "all_items")  # for patterns and rules
-TARGETS = ("output", "report", "truth")  # these name files to write
+TARGETS = ("output", "report", "truth", "save_model")  # these name files to write
 
 
 def flag_of(keyword: str) -> str:
