@@ -6,7 +6,8 @@ import re
 
 from benchmarks import common
 
-BENCHMARKS = ["summary", "itemsets", "processes", "readers", "rules", "tolerant", "shapes", "spark"]
+BENCHMARKS = ["summary", "itemsets", "processes", "readers", "rules", "recommend", "tolerant"]
+BENCHMARKS += ["shapes", "spark"]
 GROUPS = {"all": BENCHMARKS, "experiments": ["paper_ac_close", "paper_let_fp"]}
 SUITES = [*BENCHMARKS, *GROUPS["experiments"]]
 

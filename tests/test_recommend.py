@@ -51,18 +51,14 @@ def test_an_item_is_recommended_once():
     assert frayed.recommend(found, baskets("ab"))["item"].to_list() == ["c"]
 
 
-def test_past_baskets_give_rules_and_then_popular_items():
-    lines = frayed.recommend(baskets("6xz 3xab a"), [["a"], ["unseen"]], k=2)
-    assert lines.select("row_id", "item", "score", "because").rows() == [
-        (0, "b", 0.75, ["a"]),
-        (0, "z", 0.6, []),
-        (1, "z", 0.6, []),
-        (1, "a", 0.4, []),
-    ]
+def test_past_baskets_give_companions_and_else_popular_items():
+    lines = frayed.recommend(baskets("6xz 3xab a"), [["a"], []], k=1)
+    assert lines.columns == ["row_id", "rank", "item", "score", "because"]
+    assert lines.select("row_id", "item", "because").rows() == [(0, "b", ["a"]), (1, "x", [])]
 
 
 def test_too_many_recommendations_are_refused(monkeypatch):
-    monkeypatch.setattr("frayed.recommending.recommend.MAX_RECOMMENDATIONS", 4)
+    monkeypatch.setattr("frayed.recommending.lines.MAX_RECOMMENDATIONS", 4)
     found = frayed.rules(baskets("abc"), min_count=1)
     assert len(frayed.recommend(found, baskets("a b"), k=2)) == 4
     with pytest.raises(frayed.InputError, match="lower `k`"):

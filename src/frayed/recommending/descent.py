@@ -14,7 +14,9 @@ from frayed.core.compiler import inlined, kernel, signed, unsigned
 from frayed.core.rows import Rows
 from frayed.recommending.item_model import DAMPING, strength
 
-ROW_DAMPING = 0.5  # each turn of a row counts `(length / 2) ** -ROW_DAMPING`
+ROW_DAMPING = 0.4  # each turn of a row counts `(length / 2) ** -ROW_DAMPING`
+# Steps grow with a weight, so that a few true companions stand out from many chance ones.
+_BOOST = 3.0
 
 _strength = inlined(strength)
 
@@ -125,16 +127,15 @@ def _step(model: Parameters, row: Codes, share: float, rate: float, work: Work) 
     at = unsigned(0)
     for item in row:
         start, end = _span(model.neighbours, item)
-        turn_share, penalty = work.turn_shares[item], rate * model.penalties[item]
+        turn_share, penalty = work.turn_shares[item], model.penalties[item]
         for entry in range(start, end):
             # A weight plays no part in the turn that hides its source.
             whole = work.state[model.neighbours.items[entry], _GRADIENT]
             gradient = share * (whole - work.slopes[at] * turn_share)
             model.squares[entry] += gradient * gradient
-            root = math.sqrt(model.squares[entry])
-            model.weights[entry] = (model.weights[entry] * root - rate * gradient) / (
-                root + penalty
-            )
+            root, old = math.sqrt(model.squares[entry]), model.weights[entry]
+            step = rate * (1 + _BOOST * max(old, 0.0))
+            model.weights[entry] = (old * root - step * gradient) / (root + step * penalty)
             at += unsigned(1)
 
 

@@ -11,7 +11,7 @@ from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 
 MAX_NEIGHBOURS = 256
-LEAST_DEVIANCE = 0.3  # in nats; a pair below it is as common as chance would have it
+LEAST_DEVIANCE = 0.7  # in nats; a pair below it is as common as chance would have it
 GAM=1.0
 _ITEMS_PER_TASK = 512
 

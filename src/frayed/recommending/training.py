@@ -15,9 +15,9 @@ from frayed.recommending.neighbours import find_neighbours
 
 PENALTY = 0.05
 N_PASSES = 4
-RATE, BIAS_RATE = 1.5, 0.1
+RATE, BIAS_RATE = 0.35, 0.1
 FIRST_SQUARE = 0.3  # keeps a weight's first steps in proportion to their gradients
-PRIOR_COUNT, START = 2.0, 0.6
+PRIOR_COUNT, START = 2.0, 0.3
 SHIFT = 0.25
 _LEAST_BATCH = 64
 
