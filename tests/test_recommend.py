@@ -54,7 +54,7 @@ def test_an_item_is_recommended_once():
 def test_past_baskets_give_companions_and_else_popular_items():
     lines = frayed.recommend(baskets("6xz 3xab a"), [["a"], []], k=1)
     assert lines.columns == ["row_id", "rank", "item", "score", "because"]
-    assert lines.select("row_id", "item", "because").rows() == [(0, "b", ["a"]), (1, "x", [])]
+    assert lines.select("row_id", "item", "because").rows() == [(0, "b", ["a"]), (1, "z", [])]
 
 
 def test_too_many_recommendations_are_refused(monkeypatch):

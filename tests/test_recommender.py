@@ -14,7 +14,7 @@ from frayed.core.rows import Rows
 from frayed.recommending import neighbours
 from frayed.recommending.descent import Parameters, Work, descend
 
-PAST = baskets("30ab 50cd 20ce f")
+PAST = baskets("30xab 50xcd 20xce f")
 
 
 def as_rows(lists):
@@ -64,7 +64,7 @@ def test_neighbours_are_the_pairs_furthest_from_independence(most, monkeypatch):
         deviances = oracle.deviances(rows)
         for item in range(13):
             own = [d for (i, _), d in deviances.items() if i == item]
-            best = sorted(d for d in own if d > neighbours.LEAST_DEVIANCE)[-most:]
+            best = sorted(d for d in own if d > 0.7 * len(rows) / 1000)[-most:]
             assert sorted(deviances[item, j] for j in found.row(item)) == pytest.approx(best)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frayed.core.arrays import Codes, Floats, Ints, Mask
-from frayed.core.compiler import inlined, kernel, unsigned
+from frayed.core.compiler import inlined, kernel, signed, unsigned
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.recommending.candidates import Ranking
@@ -20,6 +20,7 @@ class _Work(NamedTuple):
     best_sources: Ints
     touched: Codes
     held_in: Ints  # per column, the last basket with one of its items
+    resting: Floats  # per item, the strength of its base
 
 
 class _Lines(NamedTuple):
@@ -39,12 +40,13 @@ def _add_sources(forecast: Forecast, row: int, work: _Work) -> int:
         for entry in range(unsigned(items.offsets[source]), unsigned(items.offsets[source + 1])):
             item, part = items.items[entry], weight * forecast.values[entry]
             work.touched[n_touched] = item
-            is_new = work.best_sources[item] < 0
-            n_touched += unsigned(is_new)
+            largest, best = work.sums[item, 1], work.best_sources[item]
+            n_touched += unsigned(best < 0)
             work.sums[item, 0] += part
-            if is_new or part > work.sums[item, 1]:
-                work.sums[item, 1], work.best_sources[item] = part, source
-    return np.int64(n_touched)  # type: ignore[return-value]
+            # Written so that it compiles without a branch, which could not be predicted.
+            work.best_sources[item] = best + (signed(source) - best) * (part > largest)
+            work.sums[item, 1] = max(largest, part)
+    return signed(n_touched)
 
 
 @inlined
@@ -67,8 +69,7 @@ def _strength_moved(forecast: Forecast, basket: Codes, touched: Codes, work: _Wo
     """What the sources add to the total strength, less that of the basket's own items."""
     change = 0.0
     for item in touched:
-        base = forecast.base[item]
-        change += _strength(base + work.sums[item, 0]) - _strength(base)
+        change += _strength(forecast.base[item] + work.sums[item, 0]) - work.resting[item]
     for item in basket:
         change -= _strength(forecast.base[item] + work.sums[item, 0])
     return change
@@ -106,7 +107,7 @@ def _rank(
         if len(lines.totals):
             lines.totals[line] += _strength_moved(forecast, basket, work.touched[:n_touched], work)
         for item in work.touched[:n_touched]:
-            work.sums[item, 0], work.best_sources[item] = 0.0, -1
+            work.sums[item, 0], work.sums[item, 1], work.best_sources[item] = 0.0, -np.inf, -1
 
 
 def rank_forecast(
@@ -116,27 +117,28 @@ def rank_forecast(
     is_allowed: Mask,
     k: int,
     popular: Ints,
-    total_strength: float | None = None,
+    resting: Floats | None = None,
 ) -> Ranking:
     """Each basket's `k` best items, each with the source that adds most to its score, or -1.
 
-    `popular` has the items by falling base. With the `total_strength` of the bases, the forecast
+    `popular` has the items by falling base. With `resting`, the bases' strengths, the forecast
     is an item model's: its sums may be negative, and they are turned into probabilities.
     """
-    n_items, floor = len(forecast.base), 0.0 if total_strength is None else -np.inf
+    n_items, floor = len(forecast.base), 0.0 if resting is None else -np.inf
+    strengths = np.zeros(0) if resting is None else resting
 
     def rank(start: int, end: int) -> Ranking:
         held_in = np.full(forecast.columns.max(initial=0) + 1, -1)
-        work = _Work(
-            np.zeros((n_items, 2)), np.full(n_items, -1), np.empty(n_items + 1, np.uint32), held_in
-        )
-        totals = np.zeros(0) if total_strength is None else np.full(end - start, total_strength)
+        sums, touched = np.zeros((n_items, 2)), np.empty(n_items + 1, np.uint32)
+        sums[:, 1] = -np.inf
+        work = _Work(sums, np.full(n_items, -1), touched, held_in, strengths)
+        totals = np.full(0 if resting is None else end - start, strengths.sum())
         items, sources = np.empty((2, end - start, k), np.int64)
         lines = _Lines(np.full((end - start, k), floor), items, sources, totals)
         _rank(forecast, baskets, start, popular, is_allowed, work, lines)
         rows, ranks = found = np.nonzero(lines.scores > floor)
         scores = lines.scores[found]
-        if total_strength is not None:
+        if resting is not None:
             scores = strength(scores)
             scores /= np.maximum(totals[rows], scores)  # rounding must not take one above 1
         return Ranking(

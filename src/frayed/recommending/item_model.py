@@ -33,9 +33,9 @@ class ItemModel:
         return np.argsort(-self.biases, kind="stable")
 
     @cached_property
-    def total_strength(self) -> float:
-        """Of all items, before a basket moves any."""
-        return float(strength(self.biases).sum())
+    def resting(self) -> Floats:
+        """The strength of each item before a basket moves it."""
+        return strength(self.biases)
 
     @cached_property
     def _own_columns(self) -> Ints:

@@ -12,7 +12,7 @@ from frayed.core.rows import Rows
 
 MAX_NEIGHBOURS = 256
 LEAST_DEVIANCE = 0.7  # in nats; a pair below it is as common as chance would have it
-GAM=1.0
+_FEW_ROWS = 1000  # with fewer the bar is lower in proportion, or hardly a pair would pass it
 _ITEMS_PER_TASK = 512
 
 
@@ -86,15 +86,16 @@ def _choose(data: _Data, first: int, counts: Floats, touched: Codes, heaps: _Hea
 def find_neighbours(job: Job, rows: Rows, n_items: int) -> Neighbours:
     """`rows` each have two items or more. Long ones, which hold many pairs, count for less."""
     lengths = rows.lengths
-    row_weights = (lengths - 1.0) ** -GAM
+    row_weights = 1 / (lengths - 1)
     row_weights *= lengths.sum() / max(1.0, (row_weights * lengths).sum())
     masses = sums_by(rows.items, np.repeat(row_weights * (lengths - 1), lengths), n_items)
     total, heaviest = max(1.0, float(masses.sum())), np.argsort(-masses, kind="stable")
     data = _Data(rows, rows.transposed(n_items), row_weights, masses, total, heaviest)
+    least = LEAST_DEVIANCE * min(1, max(1, rows.n_rows) / _FEW_ROWS)
 
     def choose(start: int, end: int) -> tuple[Rows, Floats]:
         shape = end - start, min(MAX_NEIGHBOURS, n_items)
-        heaps = _Heaps(np.full(shape, LEAST_DEVIANCE), np.full(shape, -1), np.zeros(shape))
+        heaps = _Heaps(np.full(shape, least), np.full(shape, -1), np.zeros(shape))
         _choose(data, start, np.zeros(n_items), np.empty(n_items + 1, np.uint32), heaps)
         order = np.argsort(heaps.items, axis=1)
         items, observed = (np.take_along_axis(own, order, 1) for own in heaps[1:])

@@ -142,7 +142,7 @@ def _rank(job: Job, learnt: Learnt, rows: Rows, is_allowed: Mask, k: int) -> Ran
 
     def by_model(own: Rows) -> Ranking:
         forecast = model.forecast(own)
-        return rank_forecast(job, forecast, own, is_allowed, k, model.by_bias, model.total_strength)
+        return rank_forecast(job, forecast, own, is_allowed, k, model.by_bias, model.resting)
 
     def by_support(own: Rows) -> Ranking:
         # The biases are no stand-in: they are only what the weights leave unexplained.

@@ -14,11 +14,11 @@ from frayed.recommending.item_model import ItemModel
 from frayed.recommending.neighbours import find_neighbours
 
 PENALTY = 0.05
-N_PASSES = 4
-RATE, BIAS_RATE = 0.35, 0.1
-FIRST_SQUARE = 0.3  # keeps a weight's first steps in proportion to their gradients
-PRIOR_COUNT, START = 2.0, 0.3
+RATE, BIAS_RATE = 0.25, 0.1  # the weights' rate falls to zero by the end
+FIRST_SQUARE = 0.1  # keeps a weight's first steps in proportion to their gradients
+PRIOR_COUNT, START = 2.0, 0.3  # the smoothing of a pair's lift, and its log's share in the weight
 SHIFT = 0.25
+_TURNS, _LEAST_PASSES, _MOST_PASSES = 1_200_000, 2, 4  # large data need fewer passes
 _LEAST_BATCH = 64
 
 
@@ -32,6 +32,7 @@ def fit_item_model(job: Job, rows: Rows, n_items: int) -> ItemModel:
     gradients, squares = np.zeros(n_items), np.ones(n_items)
     # The biases step once a batch, at a cost for each item, so many items want long batches.
     size = max(_LEAST_BATCH, n_items // _LEAST_BATCH)
+    n_passes = min(max(_LEAST_PASSES, _TURNS // (1 + len(rows.items)) + 1), _MOST_PASSES)
     job.stage = "learning"
 
     def run_pass(number: int) -> None:
@@ -39,13 +40,13 @@ def fit_item_model(job: Job, rows: Rows, n_items: int) -> ItemModel:
         for start in range(0, rows.n_rows, size):
             if job.stop[0]:
                 return
-            job.done = (number + start / rows.n_rows) / N_PASSES
+            job.done = (number + start / rows.n_rows) / n_passes
             batch = rows.take(order[start : start + size])
             descend(model, batch, RATE * (1 - job.done), work, gradients)
             squares[:] += gradients**2
             model.biases[:] -= BIAS_RATE * gradients / np.sqrt(squares)
 
-    for number in range(N_PASSES):
+    for number in range(n_passes):
         job.map(run_pass, [number])
     job.done, job.stage = None, ""
     return ItemModel(model.neighbours, model.weights, model.biases)
