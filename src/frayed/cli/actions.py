@@ -56,7 +56,7 @@ def recommend(call: Call) -> None:
     from frayed.recommending.recommender import Recommender
 
     name = call.given["saved"]
-    source = frayed.load(name) if is_saved(name) else call.read([name])
+    source: Any = frayed.load(name) if is_saved(name) else call.read([name])
     if "save_model" in call.given and not isinstance(source, Transactions):
         raise InputError(f"`save_model` needs past baskets to learn from, and {name} holds none")
     try:

@@ -18,8 +18,6 @@ ROW_DAMPING = 0.4  # each turn of a row counts `(length / 2) ** -ROW_DAMPING`
 # Steps grow with a weight, so that a few true companions stand out from many chance ones.
 _BOOST = 3.0
 
-_strength = inlined(strength)
-
 
 class Parameters(NamedTuple):
     neighbours: Rows
@@ -56,7 +54,7 @@ _ACTIVATION, _STRENGTH, _SLOPE, _GRADIENT, _LACKED = range(5)
 
 @inlined
 def _strength_and_slope(activation: float) -> tuple[float, float]:
-    value: float = _strength(activation)  # type: ignore[arg-type, assignment]
+    value = strength(activation)
     # This equals 2 * value / sqrt(activation ** 2 + 1), and shares that root.
     return value, 2 * value / math.sqrt(activation * activation + 1)
 

@@ -12,8 +12,6 @@ from frayed.recommending.candidates import Ranking
 from frayed.recommending.item_model import strength
 from frayed.tables.matcher import Forecast
 
-_strength = inlined(strength)
-
 
 class _Work(NamedTuple):
     sums: Floats  # per item: its score, and the largest part of it
@@ -69,9 +67,9 @@ def _strength_moved(forecast: Forecast, basket: Codes, touched: Codes, work: _Wo
     """What the sources add to the total strength, less that of the basket's own items."""
     change = 0.0
     for item in touched:
-        change += _strength(forecast.base[item] + work.sums[item, 0]) - work.resting[item]
+        change += strength(forecast.base[item] + work.sums[item, 0]) - work.resting[item]
     for item in basket:
-        change -= _strength(forecast.base[item] + work.sums[item, 0])
+        change -= strength(forecast.base[item] + work.sums[item, 0])
     return change
 
 

@@ -6,18 +6,24 @@ Its probability is its `strength` over that of all the items that the basket lac
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from frayed.core.arrays import Floats, Ints
+from frayed.core.compiler import inlined
 from frayed.core.rows import Rows
 from frayed.tables.matcher import Forecast
 
 DAMPING = 0.25  # the items of a long basket partly repeat each other's evidence
 
 
-def strength(activation: Floats) -> Floats:
-    """`exp(2 * asinh(activation))`. It grows as a square, so many weak hints do not multiply."""
+@inlined
+def strength(activation: Any) -> Any:
+    """`exp(2 * asinh(activation))`. It grows as a square, so many weak hints do not multiply.
+
+    Kernels give it a number, and Python an array.
+    """
     root = activation + np.sqrt(activation * activation + 1)
     return root * root
 

@@ -98,7 +98,8 @@ def find_neighbours(job: Job, rows: Rows, n_items: int) -> Neighbours:
         heaps = _Heaps(np.full(shape, least), np.full(shape, -1), np.zeros(shape))
         _choose(data, start, np.zeros(n_items), np.empty(n_items + 1, np.uint32), heaps)
         order = np.argsort(heaps.items, axis=1)
-        items, observed = (np.take_along_axis(own, order, 1) for own in heaps[1:])
+        items = np.take_along_axis(heaps.items, order, 1)
+        observed = np.take_along_axis(heaps.observed, order, 1)
         is_taken = items >= 0
         return Rows.from_lengths(is_taken.sum(axis=1), items[is_taken]), observed[is_taken]
 

@@ -123,7 +123,8 @@ def offers_table(
     with Job("recommend") as job:
         found = _rank(job, learnt, rows, is_allowed, k)
     has_source = found.sources >= 0
-    return as_lines(found, Rows.from_lengths(has_source, found.sources[has_source]), tx, labels)
+    because = Rows.from_lengths(has_source.astype(np.int64), found.sources[has_source])
+    return as_lines(found, because, tx, labels)
 
 
 def _coded(tx: Transactions, labels: pa.Array) -> tuple[Rows, pa.Array]:
