@@ -42,6 +42,7 @@ def recommend(
     Only rules and patterns give `source`, the position of the one behind the item, and `because`
     is then the basket's items in it. `exclude` names items never to offer.
 
+    >>> from frayed import rules
     >>> past = [["tea", "jam"]] * 3 + [["tea"], ["egg"]]
     >>> recommend(rules(past, min_count=2), {"ann": ["tea"]}).rows()
     [('ann', 1, 'jam', 0.75, ['tea'], 0)]
