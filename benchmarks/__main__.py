@@ -6,9 +6,8 @@ import re
 
 from benchmarks import common
 
-BENCHMARKS = [
-    "summary", "itemsets", "processes", "readers", "rules", "pairs", "tolerant", "shapes", "spark",
-]  # fmt: skip
+BENCHMARKS = ["summary", "users", "itemsets", "processes", "readers", "rules", "recommend"]
+BENCHMARKS += ["pairs", "groups", "tolerant", "shapes", "spark"]
 GROUPS = {"all": BENCHMARKS, "experiments": ["paper_ac_close", "paper_let_fp"]}
 SUITES = [*BENCHMARKS, *GROUPS["experiments"]]
 

@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Contrast": "groups.contrast_table",
     "Patterns": "tables.patterns",
+    "Recommender": "recommending.recommender",
     "Rules": "association.rule_table",
     "Transactions": "tables.transactions",
     "ac_close": "tolerant.ac_close",
@@ -27,7 +28,7 @@ _HOMES = {
     "pairs": "association.pairs",
     "profiles": "letfp.profiles",
     "read": "readers.read",
-    "recommend": "association.recommend",
+    "recommend": "recommending.recommend",
     "recover": "tolerant.recover",
     "rules": "association.rules",
     "summarize": "summary.summarize",
@@ -49,7 +50,6 @@ __all__ = ["InputError", "TooManyPatterns", *_HOMES]
 
 if TYPE_CHECKING:
     from frayed.association.pairs import pairs as pairs
-    from frayed.association.recommend import recommend as recommend
     from frayed.association.rule_table import Rules as Rules
     from frayed.association.rules import rules as rules
     from frayed.exact.frequent import frequent as frequent
@@ -60,6 +60,8 @@ if TYPE_CHECKING:
     from frayed.matching.indicators import indicators as indicators
     from frayed.matching.match import match as match
     from frayed.readers.read import read as read
+    from frayed.recommending.recommend import recommend as recommend
+    from frayed.recommending.recommender import Recommender as Recommender
     from frayed.scoring.compare import compare as compare
     from frayed.scoring.validate import validate as validate
     from frayed.storage.loading import load as load

@@ -104,6 +104,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "period": _word("NAME", "for dates: day, week, month, quarter or year (default: chosen)"),
     "against": _word("GROUP", "set this one group against all the others together"),
     "k": _count("items to recommend for each basket"),
+    "save_model": _word("FILE", "keep what was learnt in a .parquet file, to use as SOURCE"),
     "seed": _count("seed of the random choices"),
     "threads": _count("threads to use (default: every core)"),
     # Reading
@@ -153,7 +154,7 @@ READING = (
 )
 WRITING = ("output", "format", "show", "force", "quiet")
 PRESENTING = ("report", "sort", "all_items")  # for patterns and rules
-TARGETS = ("output", "report", "truth")  # these name files to write
+TARGETS = ("output", "report", "truth", "save_model")  # these name files to write
 
 
 def flag_of(keyword: str) -> str:
