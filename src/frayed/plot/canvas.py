@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections import Counter
 from typing import Any
 
 from frayed.core.errors import missing_extra, printable
@@ -9,6 +10,9 @@ from frayed.core.errors import missing_extra, printable
 try:
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    from frayed.plot.fonts import add_fallback_fonts
 except ImportError:
     raise missing_extra("plotting", "report") from None
 
@@ -22,6 +26,11 @@ class Picture(Figure):
 
     def __init__(self, width: float, height: float) -> None:
         super().__init__(figsize=(width, height), layout="constrained")
+
+    def draw(self, renderer: Any) -> None:
+        for text in self.findobj(Text):
+            add_fallback_fonts(text)
+        super().draw(renderer)
 
     def _repr_svg_(self) -> str:
         page = io.StringIO()
@@ -38,6 +47,12 @@ def short(label: object, width: int = 38) -> str:
     """The label, with its middle cut out if it is long: paths differ at their ends."""
     text = printable(str(label))
     return text if len(text) <= width else f"{text[: width // 3]}…{text[width // 3 - width + 1 :]}"
+
+
+def short_labels(labels: list[Any]) -> list[str]:
+    """Each label shortened, unless that would make it look like a different one."""
+    uses = Counter(map(short, set(labels)))
+    return [short(x) if uses[short(x)] == 1 else printable(str(x)) for x in labels]
 
 
 def plain(axes: Any) -> None:

@@ -6,14 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frayed.core.arrays import Ints
-from frayed.core.errors import InputError
+from frayed.core.errors import InputError, counted
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job
-from frayed.core.rows import descending
+from frayed.core.rows import Rows, descending
 from frayed.matching.membership import membership
 from frayed.matching.presence import presence_of
 from frayed.overlaps.inverted_index import InvertedIndex
-from frayed.plot.canvas import AS_TEXT, ELSEWHERE, FAINT, MISSING, PRESENT, Picture, plain, short
+from frayed.plot.canvas import (
+    AS_TEXT,
+    ELSEWHERE,
+    FAINT,
+    MISSING,
+    PRESENT,
+    Picture,
+    plain,
+    short_labels,
+)
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Data, Transactions, non_empty
 
@@ -30,7 +39,10 @@ def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     from matplotlib.patches import Patch
 
     chosen = _choose(patterns, n_patterns)
-    cells = _block_cells(patterns.take(chosen), non_empty(data).aligned(patterns))
+    shown = patterns.take(chosen)
+    items = shown.shown()
+    items = items.keep(np.arange(len(items.items)) < _MOST_LINES)
+    cells = block_cells(shown, non_empty(data).aligned(patterns), items)
     n_lines, n_blocks, _ = cells.shape
     picture, axes = _item_lines(patterns, chosen, extra_inches=0.4)
     colours = ListedColormap(["white", ELSEWHERE, MISSING, PRESENT])
@@ -71,19 +83,24 @@ def presence(patterns: Patterns, data: Data | None = None, *, n_patterns: int = 
     return picture
 
 
-def _block_cells(shown: Patterns, tx: Transactions) -> NDArray[np.uint8]:
+def sample_of(tx: Transactions) -> Transactions:
+    """As many rows as are quick to match, and the same on every run."""
+    if len(tx) <= _ROWS_MATCHED:
+        return tx
+    return tx.take(np.sort(np.random.default_rng(0).choice(len(tx), _ROWS_MATCHED, replace=False)))
+
+
+def block_cells(shown: Patterns, tx: Transactions, drawn: Rows) -> NDArray[np.uint8]:
     """By item, block and stripe: 1 if the row holds the item, plus 2 in the pattern's own block.
 
-    The last block is of the rows that match no pattern.
+    `drawn` has the items to draw of each pattern. The last block is of rows that match none.
     """
-    rng = np.random.default_rng(0)
-    if len(tx) > _ROWS_MATCHED:
-        tx = tx.take(np.sort(rng.choice(len(tx), _ROWS_MATCHED, replace=False)))
+    rng, tx = np.random.default_rng(0), sample_of(tx)
     with Job("plotting") as job:
         found = membership(job, shown, tx)
     groups = [found.rows[found.patterns == place] for place in range(len(shown))]
     groups.append(np.setdiff1d(np.arange(len(tx)), found.rows))
-    items = shown.shown().items[:_MOST_LINES]
+    items = drawn.items
     cells = np.zeros((len(items), len(groups), _BLOCK_WIDTH + 2), np.uint8)
     for number, group in enumerate(groups):
         sample = rng.choice(group, min(len(group), _ROWS_A_BLOCK), replace=False)
@@ -91,7 +108,7 @@ def _block_cells(shown: Patterns, tx: Transactions) -> NDArray[np.uint8]:
             continue
         index = InvertedIndex.of(tx.take(sample).coded(shown.labels), len(shown.labels))
         is_present = np.array([index.overlaps(item) for item in items.reshape(-1, 1)])
-        is_own = shown.coded().row_of_entry[: len(items)] == number
+        is_own = drawn.row_of_entry == number
         order = descending(index.overlaps(items[is_own]))
         stripes = order[np.arange(_BLOCK_WIDTH) * len(sample) // _BLOCK_WIDTH]
         cells[:, number, 1:-1] = (is_present + 2 * is_own[:, None])[:, stripes]
@@ -114,16 +131,16 @@ def _item_lines(patterns: Patterns, chosen: Ints, extra_inches: float = 0) -> tu
     picture = Picture(9, 1.1 + extra_inches + _LINE_INCHES * max(len(names), 6))
     axes = picture.subplots()
     plain(axes)
-    axes.set_yticks(range(len(names)), map(short, names), **AS_TEXT)
+    axes.set_yticks(range(len(names)), short_labels(names), **AS_TEXT)
     axes.tick_params(length=0)
     bounds, counts = np.minimum(itemsets.offsets, _MOST_LINES) - 0.5, patterns.column("count")
     for bound in bounds[1:-1]:
         axes.axhline(bound, color=FAINT, linewidth=1.5)
     notes = axes.secondary_yaxis("right")
-    labels = [f"#{p}" + f": {counts[p]:,} rows" * (patterns.n_rows > 0) for p in chosen]
+    labels = [f"#{p}" + f": {counted(counts[p], 'row')}" * (patterns.n_rows > 0) for p in chosen]
     notes.set_yticks((bounds[1:] + bounds[:-1]) / 2, labels, fontsize=8)
     notes.tick_params(length=0)
-    title = f"{len(chosen):,} of {len(patterns):,} patterns"
+    title = f"{len(chosen):,} of {counted(len(patterns), 'pattern')}"
     if len(names) < len(itemsets.items):
         title += f", and {len(names)} of its {len(itemsets.items):,} items"
     axes.set_title(title, loc="left", fontsize=9, pad=8)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from frayed.association.rule_table import Rules
-from frayed.core.errors import InputError
+from frayed.core.errors import InputError, counted
 from frayed.plot.canvas import Picture, plain, short
 from frayed.scoring.validate import validate
 from frayed.tables.patterns import Patterns
@@ -46,7 +46,7 @@ def rules(found: Rules) -> Picture:
     """A dot per rule, by support and confidence, coloured by lift."""
     if not isinstance(found, Rules) or len(found) == 0:
         raise InputError("give the result of frayed.rules, with at least one rule")
-    title = f"{len(found):,} rules"
+    title = counted(len(found), "rule")
     if len(found) > _MOST_POINTS:
         title = f"A sample of {_MOST_POINTS:,} of {title}"
         found = found.take(np.random.default_rng(0).choice(len(found), _MOST_POINTS, replace=False))

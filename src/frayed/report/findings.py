@@ -1,0 +1,59 @@
+"""Chooses the few lines that the page opens with."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from frayed.core.arrays import Array, Floats, Mask
+from frayed.core.labels import encode
+from frayed.groups.contrast_table import Contrast
+from frayed.report.lines import Lines
+
+_MOST = 4
+
+
+class Findings(NamedTuple):
+    places: list[int]
+    reason: str  # why these; page.html has the words for each
+
+
+def findings_of(lines: Lines) -> Findings:
+    numbers, everything = lines.numbers, np.ones(len(lines.result), bool)
+    if len(lines.result) == 0 or lines.result.n_rows == 0:
+        return Findings([], "")
+    if lines.kind == "rule":
+        return Findings(_varied(lines, _surprise(lines), numbers["lift"] > 1), "surprise")
+    if lines.kind == "pair":
+        gaps = (numbers["count"] - numbers["expected"]) ** 2 / np.maximum(numbers["expected"], 1)
+        halves = [_varied(lines, gaps, own) for own in (numbers["ratio"] > 1, numbers["ratio"] < 1)]
+        most = _MOST // 2 if all(halves) else _MOST
+        return Findings(halves[0][:most] + halves[1][:most], "gap")
+    if isinstance(lines.result, Contrast):
+        # Each group's surest line comes before any group's second. Counts part p-values of 0.
+        order = np.lexsort((-numbers["count"], numbers["p_value"]))
+        merits = -np.argsort(order)
+        firsts = np.unique(encode(lines.result.groups)[0][order], return_index=True)[1]
+        merits[order[firsts]] += len(order)
+        return Findings(_varied(lines, merits, everything), "certainty")
+    reason = next((name for name in ("value", "strength") if name in numbers), "reach")
+    merits = numbers.get(reason, numbers["count"] * np.maximum(lines.lengths - 1, 1))
+    return Findings(_varied(lines, merits, lines.lengths >= min(2, lines.lengths.max())), reason)
+
+
+def _surprise(lines: Lines) -> Floats:
+    """Smyth and Goodman's J-measure, which needs a rule to be both common and far from chance."""
+    both, first = lines.numbers["count"], lines.numbers["antecedent_count"]
+    expected = first * (lines.numbers["consequent_count"] / lines.result.n_rows)
+    parts = ((both, expected), (first - both, first - expected))
+    return sum(n * np.log(np.maximum(n, 1) / np.maximum(usual, 1e-9)) for n, usual in parts)
+
+
+def _varied(lines: Lines, merits: Array, is_open: Mask) -> list[int]:
+    """The best lines, passing over any that shares most of its items with a better one."""
+    sides, lengths, chosen = lines.sides.values(), lines.lengths, list[int]()
+    while len(chosen) < _MOST and is_open.any():
+        chosen.append(best := int(np.argmax(np.where(is_open, merits, -np.inf))))
+        items = np.concatenate([side.row(best) for side in sides])
+        shared = sum(side.sums(np.isin(side.items, items)) for side in sides)
+        is_open = is_open & (2 * shared <= np.minimum(lengths, len(items)))
+    return chosen
