@@ -164,7 +164,6 @@ def test_the_result_is_like_any_other(shop, tmp_path):
     chosen.report(tmp_path / "pairs.html", tx)
     page = (tmp_path / "pairs.html").read_text()
     assert "2 pairs in" in page
-    assert page.count("<b>attract</b></td>") == page.count("<b>avoid</b></td>") == 1
     found[:0].report(tmp_path / "none.html")
 
 

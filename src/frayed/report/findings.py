@@ -14,7 +14,7 @@ _MOST = 4
 
 class Findings(NamedTuple):
     places: list[int]
-    reason: str  # why these; page.html has the words for each
+    reason: str  # why these; opening.html has the words for each
 
 
 def findings_of(lines: Lines) -> Findings:
@@ -45,7 +45,7 @@ def _surprise(lines: Lines) -> Floats:
     both, first = lines.numbers["count"], lines.numbers["antecedent_count"]
     expected = first * (lines.numbers["consequent_count"] / lines.result.n_rows)
     parts = ((both, expected), (first - both, first - expected))
-    return sum(n * np.log(np.maximum(n, 1) / np.maximum(usual, 1e-9)) for n, usual in parts)
+    return np.sum([n * np.log(np.maximum(n, 1) / np.maximum(e, 1e-9)) for n, e in parts], axis=0)
 
 
 def _varied(lines: Lines, merits: Array, is_open: Mask) -> list[int]:

@@ -136,6 +136,8 @@ function startList() {
     byId("search").focus();
   });
   addEventListener("hashchange", readAddress);
+  // A second click on a link changes no address, and should still lead to its line.
+  addEventListener("click", ({ target }) => target.hash && target.hash === location.hash && readAddress());
   readAddress();
 }
 

@@ -1,6 +1,6 @@
 // Builds the page's elements. Text only ever enters as text nodes.
 const ITEMS_A_FINDING = 7;
-const ITEMS_A_LINE = 12;
+const ITEMS_A_LINE = 10;
 
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);

@@ -2,10 +2,10 @@
 const MOST_NAMED = 4;
 const formatter = (options) => new Intl.NumberFormat("en", options).format;
 const whole = formatter({ maximumFractionDigits: 0 });
-const digits = formatter({ maximumSignificantDigits: 3 });
+const digits = formatter({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 const FORMS = {
   whole,
-  real: (x) => (Math.abs(x) >= 100 ? whole(x) : digits(x)),
+  real: (x) => (Math.abs(x) >= 100 || x === 0 ? whole(x) : digits(x)),
   chance: (x) => (x === 0 ? "<1e-300" : x < 0.001 ? x.toExponential(1) : digits(x)),
   share(x) {
     if (x >= 0.995 && x < 1) return ">99%";
@@ -47,12 +47,12 @@ function aboutPattern(line, n) {
   const held = Number.isNaN(mean)
     ? `Each lacks at most ${n.max_missing} of its ${counted(items.length, nouns.item)}.`
     : `On average they hold ${mean.toFixed(1)} of its ${counted(items.length, nouns.item)}.`;
-  const complete = n.exact_count > n.count || "soft_count" in n ? "In all the data, " : "";
-  const all = ` ${complete}${rows(n.exact_count)} ${verb(n.exact_count, "hold")} every one.`;
+  // Rows that hold it all may count for another pattern, so they are not "of these".
+  const all = n.exact_count ? ` In all the data, ${rows(n.exact_count)} ${verb(n.exact_count, "hold")} every one.` : "";
   const follow = `${who} ${verb(n.count, "follow")}`;
   if (!heart.length) return [`${follow} a loose mix of ${named(items, 3)}.`, held + all + noise];
   const extras = optional.length ? `Optional: ${named(optional, 2)}. ` : "";
-  return [`${follow} a pattern of ${named(heart, 3)}.`, extras + held + all + noise];
+  return [`${follow} a pattern built on ${named(heart, 3)}.`, extras + held + all + noise];
 }
 
 function aboutRule(line, n) {
@@ -87,6 +87,7 @@ function sentences(line) {
   const n = Object.fromEntries(columns.map(({ name }) => [name, numbers[name][line]]));
   const about = { pattern: aboutPattern, rule: aboutRule, pair: aboutPair, difference: aboutDifference };
   const [finding, backing] = about[kind](line, n);
-  const worth = "value" in n ? ` Its ${nouns.item}s are worth ${real(n.value)} in those ${nouns.row}s.` : "";
+  const where = n.count === 1 ? `that ${nouns.row}` : `its ${rows(n.count)}`;
+  const worth = "value" in n ? ` Its ${nouns.item}s are worth ${real(n.value)} in ${where}.` : "";
   return [finding, (backing + worth).trim()];
 }

@@ -1,0 +1,70 @@
+"""What goes into the page, as far as that shows without a browser."""
+
+import json
+import re
+
+import pytest
+from support import ROOT, SHOP
+
+import frayed
+from frayed.plot import patterns as pictures
+from frayed.report import reach
+from frayed.report.nouns import nouns_of
+
+EXAMPLES = ROOT / "examples"
+
+
+def text_of(result, tmp_path, data=None, **options):
+    result.report(tmp_path / "report.html", data, **options)
+    return " ".join((tmp_path / "report.html").read_text("utf-8").split())
+
+
+def test_the_data_s_own_nouns():
+    orders = frayed.read(EXAMPLES / "orders.csv", transaction="Invoice", item="Product")
+    assert nouns_of(orders) == ("orders.csv", "order", "product")
+    assert nouns_of(frayed.read(EXAMPLES / "access.log")) == ("access.log", "session", "page")
+    assert nouns_of(frayed.read(SHOP)) == ("shop.csv", "basket", "item")
+    assert nouns_of(frayed.Transactions.from_table({"job": ["cook"]})).row == "record"
+    assert nouns_of(frayed.Transactions.from_baskets([["a"]])) == ("", "row", "item")
+
+
+def test_one_row_is_singular_and_has_no_id(tmp_path):
+    rows = {"secret-id": ["a"]}
+    text = text_of(frayed.frequent(rows, min_count=1), tmp_path, rows)
+    assert "1 pattern in 1 row<" in text
+    assert "1 rows" not in text
+    assert "secret-id" not in text
+
+
+def test_advice_is_spelled_for_its_reader(tmp_path):
+    found = frayed.pairs([["a", "b"], ["c", "d"]])
+    assert "at fdr 0.05" in text_of(found, tmp_path)
+    assert "at --fdr 0.05" in text_of(found, tmp_path, command="frayed pairs")
+
+
+def test_findings_are_not_near_repeats(tmp_path):
+    rows = [[*"abcd"]] * 9 + [[*"xy"]] * 3
+    found = frayed.frequent(rows, min_count=2)
+    leading = json.loads(re.search(r'"leading": (\[.*?\])', text_of(found, tmp_path))[1])
+    assert [found[place].items for place in leading] == [[*"abcd"], [*"xy"]]
+
+
+def test_a_partial_measure_of_reach_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(reach, "_MOST_WORK", 1)
+    monkeypatch.setattr(pictures, "_ROWS_MATCHED", 4)
+    rows = [[*"abc"]] * 9
+    text = text_of(frayed.frequent(rows, min_count=2), tmp_path, rows)
+    assert "In a sample of 4 rows" in text
+    assert "follow the first pattern of two or more items" in text
+
+
+@pytest.mark.parametrize("data", [None, [["a", "b"], ["a"]]])
+def test_patterns_without_counts(tmp_path, data):
+    assert "1 pattern<" in text_of(frayed.Patterns.from_itemsets([["a", "b"]]), tmp_path, data)
+
+
+def test_the_contrast_command_writes_a_report(cli, tmp_path):
+    flags = ("--transaction", "Invoice", "--item", "Product", "--by", "Store")
+    path = tmp_path / "report.html"
+    assert cli("contrast", EXAMPLES / "orders.csv", *flags, "--report", path).status == 0
+    assert "orders.csv: 0 differences in" in path.read_text("utf-8")
