@@ -50,7 +50,9 @@ def test_long_labels_stay_distinct():
     assert "1 row<" in picture._repr_svg_()
 
 
-@pytest.mark.parametrize("label", ["⌚ watch", "緑茶とおにぎり"])
+@pytest.mark.parametrize(
+    "label", ["\N{SCRIPT SMALL G} is in a font of Matplotlib's", "緑茶とおにぎり"]
+)
 def test_saved_plots_borrow_glyphs_from_installed_fonts(tmp_path, label):
     if not all(map(fonts._family_with, label)):
         pytest.skip("no installed font has these characters")

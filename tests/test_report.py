@@ -136,8 +136,7 @@ def test_optional_items_are_told_from_the_heart(visit):
     options = {"row_error": 0.34, "column_error": 0.7, "min_length": 3}
     page = visit(frayed.afi(rows, min_count=10, **options), rows)
     assert page.locator(".summary .optional").all_inner_texts() == ["c"]
-    assert "built on “a” and “b”" in page.inner_text("article")
-    assert "Optional: “c”" in page.inner_text("article")
+    assert "built on “a” and “b”, at times with “c”" in page.inner_text("article")
 
 
 def test_each_side_of_all_rules_is_filtered(visit, rules):

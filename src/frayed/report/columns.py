@@ -84,7 +84,8 @@ def columns_of(lines: Lines, nouns: Nouns) -> list[dict[str, Any]]:
 
 def order_of(lines: Lines, asked: list[str]) -> str:
     """The column that the lines are in the order of, after a minus if it falls; or else ""."""
-    for name in [*asked[:1], *lines.numbers]:
+    # A corrected p-value is in the same order as the plain one, and is the one on show.
+    for name in [*asked[:1], *sorted(lines.numbers, key=lambda name: name == "p_value")]:
         before, after = lines.numbers[name][:-1], lines.numbers[name][1:]
         falls, rises = np.any(after < before), np.any(after > before)
         if falls != rises and name != "priority":

@@ -24,20 +24,27 @@ def findings_of(lines: Lines) -> Findings:
     if lines.kind == "rule":
         return Findings(_varied(lines, _surprise(lines), numbers["lift"] > 1), "surprise")
     if lines.kind == "pair":
-        gaps = (numbers["count"] - numbers["expected"]) ** 2 / np.maximum(numbers["expected"], 1)
-        halves = [_varied(lines, gaps, own) for own in (numbers["ratio"] > 1, numbers["ratio"] < 1)]
+        merits = _certainty(lines)
+        halves = [
+            _varied(lines, merits, own) for own in (numbers["ratio"] > 1, numbers["ratio"] < 1)
+        ]
         most = _MOST // 2 if all(halves) else _MOST
-        return Findings(halves[0][:most] + halves[1][:most], "gap")
+        return Findings(halves[0][:most] + halves[1][:most], "direction")
     if isinstance(lines.result, Contrast):
-        # Each group's surest line comes before any group's second. Counts part p-values of 0.
-        order = np.lexsort((-numbers["count"], numbers["p_value"]))
-        merits = -np.argsort(order)
+        # Each group's surest line comes before any group's second.
+        merits = _certainty(lines)
+        order = np.argsort(-merits)
         firsts = np.unique(encode(lines.result.groups)[0][order], return_index=True)[1]
         merits[order[firsts]] += len(order)
         return Findings(_varied(lines, merits, everything), "certainty")
     reason = next((name for name in ("value", "strength") if name in numbers), "reach")
     merits = numbers.get(reason, numbers["count"] * np.maximum(lines.lengths - 1, 1))
     return Findings(_varied(lines, merits, lines.lengths >= min(2, lines.lengths.max())), reason)
+
+
+def _certainty(lines: Lines) -> Array:
+    """Higher for a lower p-value. The lowest are all 0 as floats, and keep their order."""
+    return -np.argsort(np.argsort(lines.numbers["p_value"], kind="stable"))
 
 
 def _surprise(lines: Lines) -> Floats:

@@ -47,6 +47,7 @@ def payload_of(lines: Lines, leading: list[int], tx: Transactions | None) -> dic
         "numbers": {name: _packed(own, "<f8") for name, own in (lines.numbers | extras).items()},
         "leading": leading,
         "stripes": stripes,
+        "lacksPresence": bool(np.isnan(extras.get("presence", 0)).any()),
     }
 
 

@@ -51,8 +51,11 @@ function aboutPattern(line, n) {
   const all = n.exact_count ? ` In all the data, ${rows(n.exact_count)} ${verb(n.exact_count, "hold")} every one.` : "";
   const follow = `${who} ${verb(n.count, "follow")}`;
   if (!heart.length) return [`${follow} a loose mix of ${named(items, 3)}.`, held + all + noise];
-  const extras = optional.length ? `Optional: ${named(optional, 2)}. ` : "";
-  return [`${follow} a pattern built on ${named(heart, 3)}.`, extras + held + all + noise];
+  const built = `${follow} a pattern built on ${named(heart, 3)}`;
+  if (!optional.length) return [`${built}.`, held + all + noise];
+  // A small heart, such as salt alone, does not tell one pattern from another.
+  if (heart.length < 3) return [`${built}, at times with ${named(optional, 4 - heart.length)}.`, held + all + noise];
+  return [`${built}.`, `Optional: ${named(optional, 2)}. ${held}${all}${noise}`];
 }
 
 function aboutRule(line, n) {
