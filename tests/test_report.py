@@ -1,4 +1,7 @@
-"""The page in a browser: Chromium, and Firefox too if FRAYED_FIREFOX names its program."""
+"""The page in a browser: Chromium, and Firefox too if FRAYED_FIREFOX names its program.
+
+Playwright 1.58 can drive Firefox 157; 1.66 cannot.
+"""
 
 import csv
 import json
@@ -145,13 +148,13 @@ def test_each_side_of_all_rules_is_filtered(visit, rules):
     page.fill("#consequent", "nori")
     page.select_option("#sort", "lift")
     assert f"{len(wanted):,} of {len(rules):,} rules" in page.inner_text("#shown")
-    assert [rules[line] for line in listed(page)] == list(wanted.head(100))
+    assert [rules[line] for line in listed(page)] == list(wanted.head(50))
     page.locator("[data-side=antecedent]", has_text="wasabi").first.click()
     assert page.input_value("#antecedent") == "wasabi"
     assert rules[listed(page)[0]] == wanted.containing(antecedent="wasabi")[0]
     page.click("#clear")
     page.click("#more")
-    assert len(listed(page)) == min(500, len(rules))
+    assert len(listed(page)) == min(300, len(rules))
 
 
 def test_search_finds_items(visit):

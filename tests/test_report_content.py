@@ -68,3 +68,9 @@ def test_the_contrast_command_writes_a_report(cli, tmp_path):
     path = tmp_path / "report.html"
     assert cli("contrast", EXAMPLES / "orders.csv", *flags, "--report", path).status == 0
     assert "orders.csv: 0 differences in" in path.read_text("utf-8")
+
+
+def test_other_data_than_were_mined_are_named_as_such(tmp_path):
+    text = text_of(frayed.frequent([["a", "b"]], min_count=1), tmp_path, [["a", "b"], ["c"]])
+    assert "found and counted in 1 row." in text
+    assert "of the 2 rows given with this report" in text

@@ -1,6 +1,6 @@
 // Ties the controls to the list. The address holds the state, so Back and links restore it.
-const FIRST_LINES = 100;
-const MORE_LINES = 400;
+const FIRST_LINES = 50;
+const MORE_LINES = 250;
 const byId = (id) => document.getElementById(id);
 const table = byId("results");
 const controls = [...document.querySelectorAll(".tools input, .tools select")];
@@ -23,12 +23,16 @@ function change(changes, isNewStep = false) {
   history[isNewStep ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams(kept)}`);
 }
 
-function render() {
-  const sortedBy = state.sort.replace("-", "");
+function fillControls() {
   for (const control of controls) {
-    const value = control.id === "sort" ? sortedBy : (state[control.id] ?? "");
+    const value = control.id === "sort" ? state.sort.replace("-", "") : (state[control.id] ?? "");
     if (control.value !== value) control.value = value;
   }
+}
+
+function render() {
+  const sortedBy = state.sort.replace("-", "");
+  fillControls();
   demands = demandsOf(state);
   found = linesFor(state, demands);
   shownColumns = columns.filter((column) => column.isShown || column.name === sortedBy);
@@ -136,6 +140,8 @@ function startList() {
     byId("search").focus();
   });
   addEventListener("hashchange", readAddress);
+  // A browser may empty the boxes of a page that it keeps for Back.
+  addEventListener("pageshow", fillControls);
   // A second click on a link changes no address, and should still lead to its line.
   addEventListener("click", ({ target }) => target.hash && target.hash === location.hash && readAddress());
   readAddress();

@@ -72,11 +72,11 @@ function sorted(order) {
 }
 
 function linesFor(state, demands) {
-  return sorted(state.sort).filter(
-    (line) =>
-      (!state.line || line === Number(state.line)) &&
-      (!state.group || numbers.group?.[line] === Number(state.group)) &&
-      (!state.direction || kind !== "pair" || directionOf(line) === state.direction) &&
-      demands.every((demand) => meets(line, demand)),
-  );
+  const tests = [
+    state.line && ((line) => line === Number(state.line)),
+    state.group && ((line) => numbers.group?.[line] === Number(state.group)),
+    state.direction && kind === "pair" && ((line) => directionOf(line) === state.direction),
+    ...demands.map((demand) => (line) => meets(line, demand)),
+  ];
+  return tests.filter(Boolean).reduce((lines, test) => lines.filter(test), sorted(state.sort));
 }
