@@ -6,8 +6,8 @@ from benchmarks.common import isolated, public, ratio, say, table, timed
 from frayed.association.pairs import pairs
 from frayed.synthetic import shuffled
 
-NAMES = ["groceries", "msweb", "gbm", "retail"]
-SAMPLE = 200_000
+NAMES = ["groceries", "gbm", "retail"]
+SAMPLE = 20_000
 SHUFFLES = 20
 
 

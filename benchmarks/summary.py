@@ -68,18 +68,20 @@ def recovery():
         *("Shape", "summarize", "let_fp", "k-means, told 20", "NMF, told 20", "Error of miss_rate"),
     )
     for name, (shape, options) in SHAPES.items():
-        scores, errors = [], []
+        scores, errors = collections.defaultdict(list), []
         for seed in SEEDS:
             tx, truth = planted(shape, seed=seed, **options)
-            found = [miner(tx) for miner in (frayed.summarize, frayed.let_fp, k_means, nmf)]
-            scores.append([(c.exact, c.extra) for c in (frayed.compare(f, truth) for f in found)])
+            peers = (frayed.let_fp, k_means, nmf) if seed in SEEDS[:2] else ()
+            found = [miner(tx) for miner in (frayed.summarize, *peers)]
+            for place, score in enumerate(frayed.compare(own, truth) for own in found):
+                scores[place].append((score.exact, score.extra))
             rates = {tuple(p.items): p.miss_rate for p in truth}
             errors += [
                 abs(p.miss_rate - rates[x])
                 for p in found[0]
                 if (x := tuple(sorted(p.items))) in rates
             ]
-        cells = [f"{exact:.1f} / {extra:.1f}" for exact, extra in np.mean(scores, axis=0)]
+        cells = ["{:.1f} / {:.1f}".format(*np.mean(own, axis=0)) for own in scores.values()]
         row(name, *cells, f"{np.mean(errors):.3f}")
 
 
@@ -118,13 +120,13 @@ def agreement():
         "Patterns",
         "Rows matched",
         "summarize",
-        "Lowest of 5 seeds",
+        "Lowest of 3 seeds",
         "k-means",
         "NMF",
     )
     for name in ("cooking", "pbmc", "disease", "mtg_pauper"):
         tx, labels = public(name), labels_of(name)
-        found, k = [frayed.summarize(tx, seed=seed) for seed in range(5)], labels.n_unique()
+        found, k = [frayed.summarize(tx, seed=seed) for seed in range(3)], labels.n_unique()
         mains = [
             frayed.match(own, tx).unique("row_id", keep="first", maintain_order=True)["pattern"]
             for own in found

@@ -10,7 +10,7 @@ from benchmarks.common import isolated, mean_ratio, public, ratio, say, table, t
 
 CASES = [
     *[("retail", 9), ("T10I4D100K", 10), ("bms1", 36), ("chess", 1598), ("mushroom", 813)],
-    *[("retail", 88), ("cooking", 20), ("mtg_pauper", 720), ("retail_year", 60)],
+    *[("retail", 88), ("cooking", 20), ("mtg_pauper", 500), ("retail_year", 60)],
 ]
 FRAME_CASES = [
     ("groceries", 10),

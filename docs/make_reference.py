@@ -10,7 +10,7 @@ from frayed.cli.flags import READING, WRITING, flag_of
 PAGE = Path(__file__).with_name("reference.md")
 FUNCTIONS = """read load inspect summarize profiles let_fp frequent ac_close afi fault_tolerant
 recover rules pairs contrast recommend match indicators validate compare sklearn.PatternFeatures"""
-TYPES = ["Transactions", "Patterns", "Rules", "Contrast"]
+TYPES = ["Transactions", "Patterns", "Rules", "Contrast", "Recommender"]
 MODULES = ["synthetic", "plot", "spark"]
 
 

@@ -113,6 +113,12 @@ def test_groups_come_from_carried_columns_and_periods(orders):
     assert (weeks.dt.weekday() == 1).all()
 
 
+def test_a_saved_contrast_comes_back(orders, tmp_path):
+    found = frayed.contrast(read(orders, value="price"), by="day", period="month")
+    found.save(tmp_path / "months.parquet")
+    assert list(frayed.load(tmp_path / "months.parquet")) == list(found) != []
+
+
 def test_rows_without_a_label_are_left_out():
     rows, labels = shop(3)
     found = frayed.contrast(rows, by=[None] * 100 + labels[100:])

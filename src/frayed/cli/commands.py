@@ -34,7 +34,7 @@ _SCOPE = {
 }
 _ERRORS = {"row_error": 0.2, "column_error": 0.2, "keep_exact": True}
 QUEST_ONLY = ("mean_length", "pattern_length", "correlation", "corruption")
-ON_SPARK = {"match": ["spark"]} | {
+ON_SPARK = {name: ["spark"] for name in ("match", "pairs")} | {
     name: ["spark", "by"] for name in ("summarize", "frequent", "ac-close")
 }
 

@@ -132,7 +132,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "carry": _several("COLUMN", "a column to keep with each row, such as a country or a date"),
     "value": _several("COLUMN", "long: what a line is worth; several columns are multiplied"),
     "map_items": _word("FILE", "two columns: an item, and its new label, such as its category"),
-    "spark": _word("MASTER", "run on Spark, such as 'local[*]' or yarn, from Parquet or CSV"),
+    "spark": _word("MASTER", "run on Spark, such as 'local[*]', yarn or sc://HOST:PORT"),
     "by": _several("COLUMN", "with --spark: mine each group of rows apart, such as each store"),
     # Writing
     "output": _word("FILE", "write all results to a .csv, .jsonl, .parquet or .spmf file"),

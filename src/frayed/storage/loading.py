@@ -28,7 +28,7 @@ def is_saved(path: FilePath) -> bool:
 
 
 def load(path: FilePath) -> Any:
-    """The `Patterns`, `Rules` or `Recommender` in a saved file, just as it was saved."""
+    """The result or the `Recommender` in a saved file, just as it was saved."""
     import pyarrow.parquet as pq
 
     try:

@@ -14,6 +14,7 @@ from frayed.core import labels
 from frayed.core.arrays import Array
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
+from frayed.groups.contrast_table import Contrast
 from frayed.layouts.baskets import is_list
 from frayed.layouts.bins import Bins
 from frayed.storage.packing import unpacked
@@ -49,7 +50,8 @@ def restored(table: pa.Table, about: dict[str, Any]) -> Any:
     require(type(known["n_rows"]) is int and known["n_rows"] >= 0, "it has no number of rows")
     for name in about["columns"]:
         require(name in table.column_names, f"it lacks the column `{name}`")
-    return {"Patterns": _patterns, "Rules": _rules}[about["type"]](table, about, known)
+    restorers = {"Patterns": _patterns, "Rules": _rules, "Contrast": _contrast}
+    return restorers[about["type"]](table, about, known)
 
 
 def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Patterns:
@@ -84,6 +86,15 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
         matcher=matcher,
         **known,
     )
+
+
+def _contrast(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Contrast:
+    columns = _numbers(table, ("items", "group"), known["n_rows"])
+    require("group" in table.column_names, "it lacks the column `group`")
+    rows, names, places = _itemsets(_lists(table, "items"), None)
+    shown = Rows(rows.offsets, rows.items[np.argsort(places)])
+    groups = plain_array(table["group"])
+    return Contrast(_rows=shown, groups=groups, _columns=columns, labels=names, **known)
 
 
 def _rules(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Rules:

@@ -15,6 +15,7 @@ _MODEL = ["item", "count", "bias", "neighbours", "weights"]
 # The columns of `by`, or of the data, may come before these, and a miner's own after them.
 _RESULTS = (
     ["items", "count", "support"],
+    ["items", "group", "count", "support"],
     ["antecedent", "consequent", "count", "support", "confidence", "lift"],
     ["pattern", "item", "chance", "is_defining"],
     ["pattern", "score", "missing", "extra"],
