@@ -46,6 +46,18 @@ def _several(metavar: str, text: str) -> dict[str, Any]:
     return {"action": "append", "metavar": metavar, "help": f"{text}; repeat for several"}
 
 
+def _name_or_position(text: str) -> str | int:
+    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else text
+
+
+def _column(text: str) -> dict[str, Any]:
+    return _word("COLUMN", text) | {"type": _name_or_position}
+
+
+def _columns(text: str) -> dict[str, Any]:
+    return _several("COLUMN", text) | {"type": _name_or_position}
+
+
 FLAGS: dict[str, dict[str, Any]] = {
     "min_support": _share("least share of the rows, such as 0.01 or 1%"),
     "min_count": _count("least number of rows, in place of --min-support"),
@@ -104,14 +116,14 @@ FLAGS: dict[str, dict[str, Any]] = {
     "threads": _count("threads to use (default: every core)"),
     # Reading
     "layout": _word("NAME", "baskets, long, onehot, table or weblog (default: inferred)"),
-    "transaction": _several("COLUMN", "long: the column that names the order"),
-    "item": _word("COLUMN", "long: the column of items; baskets: a column of lists"),
-    "quantity": _word("COLUMN", "long: leave out lines where this is 0 or less, such as returns"),
+    "transaction": _columns("long: the column that names the order"),
+    "item": _column("long: the column of items; baskets: a column of lists, or LIST.FIELD"),
+    "quantity": _column("long: leave out lines where this is 0 or less, such as returns"),
     "id_column": {
-        "type": lambda text: False if text.lower() == "none" else text,
+        "type": lambda text: False if text.lower() == "none" else _name_or_position(text),
         **_word("COLUMN", "the column of row ids, by name or position from 0; or none"),
     },
-    "ignore": _several("COLUMN", "onehot, table: a column to leave out"),
+    "ignore": _columns("a column to leave out"),
     "item_separator": _word("CHAR", "baskets: what parts the items inside the --item column"),
     "header": _switch("whether the first row names the columns"),
     "skip_rows": _count("lines to pass over at the top"),
@@ -120,13 +132,17 @@ FLAGS: dict[str, dict[str, Any]] = {
     "sheet": _word("NAME", "the sheet of a workbook"),
     "bins": _count("table: groups per numeric column (default: 4)"),
     "missing": _several(
-        "TEXT", "table: what marks a missing cell (default: ?, NA, N/A, NaN, null)"
+        "TEXT", "what marks a missing cell (default in a table: ?, NA, N/A, NaN, null)"
     ),
-    "gap": _amount("weblog: idle minutes that end a visit (default: 30)"),
+    "gap": _amount("weblog, or with --time: idle minutes that end a visit (default: 30)"),
     "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
-    "carry": _several("COLUMN", "a column to keep with each row, such as a country or a date"),
-    "value": _several("COLUMN", "long: what a line is worth; several columns are multiplied"),
+    "carry": _columns("a column to keep with each row, such as a country or a date"),
+    "value": _columns("long: what a line is worth; several columns are multiplied"),
     "map_items": _word("FILE", "two columns: an item, and its new label, such as its category"),
+    "time": _column("long: cut each --transaction, a visitor, into sessions by these times"),
+    "fill_down": {"action": "store_true", "help": "long: a blank id is that of the line above"},
+    "transpose": {"action": "store_true", "help": "onehot: lines are items, and columns are rows"},
+    "depth": _count("weblog: keep only the first N levels of each path"),
     "spark": _word("MASTER", "run on Spark, such as 'local[*]' or yarn, from Parquet or CSV"),
     "by": _several("COLUMN", "with --spark: mine each group of rows apart, such as each store"),
     # Writing
@@ -145,7 +161,7 @@ FLAGS: dict[str, dict[str, Any]] = {
 READING = (
     *("layout", "transaction", "item", "quantity", "id_column", "ignore", "item_separator"),
     *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
-    *("carry", "value", "map_items"),
+    *("carry", "value", "map_items", "time", "fill_down", "transpose", "depth"),
 )
 WRITING = ("output", "format", "show", "force", "quiet")
 PRESENTING = ("report", "sort", "all_items")  # for patterns and rules
@@ -172,4 +188,7 @@ def as_arguments(options: Mapping[str, Any]) -> list[str]:
 
 def with_flags(message: str) -> str:
     """The library's messages name keywords in backticks; here they are flags."""
+    message = message.replace("`id_column` False", "`id_column` none")
+    message = re.sub(r"`header` False", "--no-header", message)
+    message = re.sub(r"(`(?:header|fill_down)`) True", r"\1", message)
     return re.sub(r"`(\w+)`", lambda m: flag_of(m[1]) if m[1] in FLAGS else m[1], message)

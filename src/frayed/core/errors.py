@@ -8,6 +8,17 @@ class InputError(ValueError):
     """The data or an option cannot be used. The message names the cause and the cure."""
 
 
+class BadCell(InputError):
+    """One cell is wrong. The reader of a file adds its line."""
+
+    def __init__(self, column: object, cell: str, wanted: str, cure: str) -> None:
+        super().__init__(column, cell, wanted, cure)
+        self.column, self.cell = column, cell
+
+    def __str__(self) -> str:
+        return "column {!r} holds {!r:.40}, not {}; {}".format(*self.args)
+
+
 class TooManyPatterns(RuntimeError):
     """A search passed `max_patterns`. The message says how to narrow it."""
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -235,16 +236,16 @@ def codes_of(option: str, wanted: Any, known: pa.Array) -> Ints:
 
 
 def chained(parts: Sequence[pa.Array | pa.ChunkedArray]) -> pa.ChunkedArray:
-    """The parts as one column. Unlike numbers meet as numbers if they can, and all else as text."""
-    kinds = {part.type for part in parts} - {pa.null()} or {pa.null()}
-    if len(kinds) > 1:
-        try:
-            schemas = [pa.schema({"": kind}) for kind in kinds]
-            kind = pa.unify_schemas(schemas, promote_options="permissive")[0].type
-            parts = [part.cast(kind) for part in parts]
-        except pa.ArrowException:
-            kind, parts = pa.large_string(), [as_text(plain_array(part)) for part in parts]
-    else:
-        kind = kinds.pop()
+    """The parts as one column, of a type that holds every value exactly; of text, if none does."""
     chunks = [chunk for part in parts for chunk in getattr(part, "chunks", [part])]
-    return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)
+    kinds = {part.type for part in parts}
+    if len(kinds) == 1:
+        return pa.chunked_array(chunks, kinds.pop())
+    with suppress(pa.ArrowException):
+        schemas = [pa.schema({"": kind}) for kind in kinds]
+        common = pa.unify_schemas(schemas, promote_options="permissive")[0].type
+        # Blanks make floats of whole numbers.
+        for kind in [pa.int64()] * any(map(pa.types.is_integer, kinds)) + [common]:
+            with suppress(pa.ArrowInvalid):
+                return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)
+    return pa.chunked_array([as_text(plain_array(chunk)) for chunk in chunks], pa.large_string())

@@ -12,9 +12,12 @@ from frayed.core.arrays import Integers
 from frayed.core.errors import InputError, listed
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
+from frayed.layouts import list_cells, names
+from frayed.layouts.advice import joined_column, spelled
 from frayed.layouts.coded import Coded, joined
 from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import Frame, as_column, as_frame, index_of, is_arrow, is_frame, is_from
+from frayed.layouts.list_cells import is_list
 
 _SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
 
@@ -22,13 +25,9 @@ _SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
 def from_values(
     lengths: Integers, values: pa.Array | pa.ChunkedArray, *, trim: bool = False
 ) -> Coded:
-    codes, names = labels.encode(values, trim=trim)
+    codes, found = labels.encode(values, trim=trim)
     row = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    return Coded(Rows.from_pairs(row, codes, len(lengths)), names)
-
-
-def is_list(kind: pa.DataType) -> bool:
-    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+    return Coded(Rows.from_pairs(row, codes, len(lengths)), found)
 
 
 def from_lists(lists: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> Coded:
@@ -47,33 +46,58 @@ def list_columns(frame: Frame) -> list[int]:
 
 def check_not_joined(frame: Frame) -> None:
     """Refuses a frame in which one column holds whole baskets as text, such as "tea,jam"."""
-    joined_in = []
-    for name, column in zip(frame.names, frame.columns, strict=True):
-        if is_arrow(column) and labels.is_text(column.type):
-            cells = labels.as_text(column[:1000]).drop_null().unique()
-            parts = pc.list_flatten(pc.split_pattern_regex(cells, r"\s*[,;|]\s*"))
-            if len(parts) > 1.2 * len(cells) and len(parts.unique()) < len(parts):
-                joined_in.append(name)
-    if len(joined_in) == 1:
-        raise InputError(f"the column {joined_in[0]!r} holds several items in a text; {_SPLIT}")
+    if found := joined_column(frame):
+        raise InputError(f"the column {found[0]!r} holds several items in a text; {_SPLIT}")
 
 
-def from_frame(frame: Frame, item: Column | None) -> Coded:
+def with_fields(frame: Frame, wanted: list[Any]) -> Frame:
+    """With a column for each name such as `line_items.title`, a field of a column's objects."""
+    for name in wanted:
+        top, *keys = str(name).split(".")
+        if keys and name not in frame.names and top in frame.names:
+            column = frame.column(frame.names.index(top))
+            for key in keys:
+                column = None if column is None else list_cells.field_of(column, key)
+            if column is not None:
+                frame = frame._replace(names=[*frame.names, name], columns=[*frame.columns, column])
+    return frame
+
+
+def _from_cells(column: Any, name: object, separator: str | None) -> Coded:
+    if is_list(column.type) and pa.types.is_struct(objects := column.type.value_type):
+        fields = [field.name for field in objects]
+        key = max(fields, key=lambda key: names.fits(f"{names.ITEM}|title|name", key))
+        raise InputError(
+            f"the lists in {name!r} hold objects with the fields {listed(fields)}; "
+            f"choose one, as with {spelled({'item': f'{name}.{key}'})}"
+        )
+    if not labels.is_text(column.type):
+        return from_lists(column)
+    cells = labels.trimmed(plain_array(column))
+    if separator is not None:
+        return from_lists(pc.split_pattern(cells, separator), trim=True)
+    places, distinct = labels.distinct_values(cells)
+    coded = from_any(list_cells.parsed(distinct, name))
+    return Coded(coded.rows.take(places.astype(np.int64)), coded.labels)
+
+
+def from_frame(
+    frame: Frame, item: Column | None, separator: str | None = None, *, trim: bool = False
+) -> Coded:
     """From a frame's list column, or from padded rows with an item in each cell."""
     lists = list_columns(frame) if item is None else [frame.place("item", item)]
     if len(lists) > 1:
-        names = listed([frame.names[place] for place in lists])
-        raise InputError(f"the columns {names} all hold lists; choose one with `item`")
+        found = listed([frame.names[place] for place in lists])
+        raise InputError(f"the columns {found} all hold lists; choose one with `item`")
     if lists:
-        return from_lists(frame.column(lists[0]))._replace(
-            row_ids=frame.row_ids, carried=frame.carried
-        )
+        coded = _from_cells(frame.column(lists[0]), frame.names[lists[0]], separator)
+        return coded._replace(row_ids=frame.row_ids, carried=frame.carried)
     columns = [plain_array(frame.column(place)) for place in range(len(frame.names))]
     columns = [column for column in columns if column.null_count < len(column)]
-    codes, names = labels.encode(joined(columns or [pa.array([], pa.large_string())]))
+    codes, known = labels.encode(joined(columns or [pa.array([], pa.large_string())]), trim=trim)
     row = np.tile(np.arange(frame.n_rows), len(columns))
     return Coded(
-        Rows.from_pairs(row, codes, frame.n_rows), names, frame.row_ids, carried=frame.carried
+        Rows.from_pairs(row, codes, frame.n_rows), known, frame.row_ids, carried=frame.carried
     )
 
 
@@ -82,7 +106,7 @@ def from_any(
 ) -> Coded:
     """The keys of a mapping of baskets, or a pandas index, become the row ids."""
     if is_frame(baskets):
-        frame = as_frame(baskets).without(id_column, None, carry)
+        frame = with_fields(as_frame(baskets), [item]).without(id_column, None, carry)
         if item is None and not list_columns(frame):
             check_not_joined(frame)
         return from_frame(frame, item)

@@ -46,7 +46,7 @@ def from_long(
         )
     names = [str(frame.names[place]) for place in keys]
     steps = (
-        partial(_number_rows, key_columns, names, trim),
+        partial(number_rows, key_columns, names, trim),
         partial(labels.encode, items, trim=trim),
     )
     with Job("grouping") as job:
@@ -71,7 +71,7 @@ def from_long(
 def _amounts(frame: Frame, option: str, name: Column) -> Floats:
     place = frame.place(option, name)
     places, distinct = labels.distinct_values(frame.column(place))
-    found = numbers.parse(distinct)
+    found = numbers.parse(distinct, money=True)
     return found.checked(frame.names[place], "a number", "mend that cell")[places]
 
 
@@ -80,7 +80,7 @@ def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:
     return rows.rename(np.where(is_used, np.cumsum(is_used) - 1, -1)), names.filter(is_used)
 
 
-def _number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Places, pa.Array]:
+def number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Places, pa.Array]:
     """Each line's row, or -1 where a key is missing, and the key of each row."""
     columns = [plain_array(c) if pa.types.is_dictionary(c.type) else c for c in columns]
     is_first = np.zeros(len(columns[0]), bool)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core.arrays import Floats
-from frayed.core.errors import InputError
+from frayed.core.errors import BadCell
 from frayed.core.labels import as_text, is_text
 
 MISSING_WORDS = ("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL")
@@ -23,7 +23,7 @@ class Numbers(NamedTuple):
 
     def checked(self, name: object, wanted: str, cure: str) -> Floats:
         if self.invalid is not None:
-            raise InputError(f"column {name!r} holds {self.invalid!r:.40}, not {wanted}; {cure}")
+            raise BadCell(name, self.invalid, wanted, cure)
         return self.values
 
 
@@ -36,12 +36,17 @@ def without_marks(texts: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(texts, pa.array(["", *MISSING_WORDS])), None, texts)
 
 
-def parse(values: pa.Array) -> Numbers:
+def parse(values: pa.Array, *, money: bool = False) -> Numbers:
     if is_numeric(values.type) or pa.types.is_boolean(values.type):
         return Numbers(values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
     texts = pc.utf8_trim_whitespace(values if is_text(values.type) else as_text(values))
     texts = pc.replace_substring(texts, "\u2212", "-")
     texts = pc.replace_substring_regex(texts, "(\\d)[\u00a0\u202f](\\d{3})", r"\1\2")
+    texts = (
+        pc.replace_substring_regex(texts, "^(-?)[$€£] ?(\\d)|(\\d) ?[$€£]$", r"\1\2\3")
+        if money
+        else texts
+    )
     texts = without_marks(texts)
     by_point, by_comma = (
         pc.match_substring_regex(texts, form).fill_null(True) for form in (_WITH_POINT, _WITH_COMMA)

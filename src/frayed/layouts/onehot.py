@@ -7,45 +7,53 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.arrays import Ints
-from frayed.core.errors import InputError
+from frayed.core.errors import BadCell, InputError
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, check_size
-from frayed.layouts import numbers
+from frayed.layouts import flags
 from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame, is_arrow
-from frayed.layouts.names import is_id
+from frayed.layouts.numbers import Numbers
 
-YES_WORDS, NO_WORDS = ("true", "t", "yes", "y", "x"), ("false", "f", "no", "n", "-")
 _CURE = "name it in `id_column` or `ignore`, or read the data as a table"
 
 
 def from_columns(frame: Frame) -> Coded:
-    def rows_with(start: int, end: int) -> list[Ints]:
-        return [_rows_with(frame.names[p], frame.columns[p]) for p in range(start, end)]
+    coded = _coded(*_entries(frame), frame.n_rows, frame.names)
+    return coded._replace(row_ids=frame.row_ids, carried=frame.carried)
+
+
+def from_rows(frame: Frame) -> Coded:
+    """From a line per item, which its row id names, and a column per row."""
+    if frame.carried is not None:
+        raise InputError(
+            "`carry` names columns, and under `transpose` those are rows; leave it out"
+        )
+    item, row = _entries(frame)
+    names = list(range(frame.n_rows)) if frame.row_ids is None else frame.row_ids.to_pylist()
+    coded = _coded(row, item, len(frame.names), names)
+    return coded._replace(row_ids=labels.from_python(frame.names))
+
+
+def _entries(frame: Frame) -> tuple[Ints, Ints]:
+    """The row and the column of each cell above zero."""
+
+    def of_batch(batch: tuple[int, Any]) -> Ints:
+        start, cells = batch
+        if is_arrow(cells) and not isinstance(found := flags.above_zero(cells), Numbers):
+            return start * frame.n_rows + np.flatnonzero(found)
+        # One by one, to name a bad cell's column.
+        places = range(start, start + len(cells) // max(1, frame.n_rows))
+        own = [p * frame.n_rows + _rows_with(frame.names[p], frame.columns[p]) for p in places]
+        return np.concatenate([np.zeros(0, np.int64), *own])
 
     with Job("reading") as job:
-        parts = job.ranges(rows_with, len(frame.names), 1 + 2_000_000 // max(1, frame.n_rows))
-    columns = [rows for part in parts for rows in part]
-    column = np.repeat(np.arange(len(columns)), [len(rows) for rows in columns])
-    row = np.concatenate([np.zeros(0, np.int64), *columns])
-    return _coded(row, column, frame.n_rows, frame.names)._replace(
-        row_ids=frame.row_ids, carried=frame.carried
-    )
-
-
-def named_id(frame: Frame) -> Any:
-    """The column that both its name and its distinct values show to hold ids, if there is one."""
-    for place, name in enumerate(frame.names):
-        if isinstance(name, str) and name and is_id(name):
-            values = labels.as_text(labels.distinct_values(frame.column(place))[1])
-            is_flag = set(values[:3].to_pylist()) <= {"0", "1", "true", "false", None}
-            if len(values) == frame.n_rows and not is_flag:
-                return name
-    return None
+        parts = job.map(of_batch, list(flags.batches(frame.columns)))
+    column, row = np.divmod(np.concatenate([np.zeros(0, np.int64), *parts]), max(1, frame.n_rows))
+    return row, column
 
 
 def typed_matrix(data: Any) -> Any:
@@ -98,14 +106,9 @@ def _rows_with(name: object, column: Any) -> Ints:
     if not is_arrow(column):  # pandas' sparse column
         if column.fill_value == column.fill_value and column.fill_value:
             return _rows_with(name, pa.array(np.asarray(column)))
-        return column.sp_index.indices[_rows_with(name, pa.array(column.sp_values))]
-    if pa.types.is_boolean(column.type):
-        return np.flatnonzero(column.fill_null(False).to_numpy(zero_copy_only=False))
-    if numbers.is_numeric(column.type):
-        return np.flatnonzero(numbers.parse(column).values > 0)
-    places, distinct = labels.distinct_values(column)
-    words = pc.utf8_lower(pc.utf8_trim_whitespace(labels.as_text(distinct)))
-    for spellings, digit in ((YES_WORDS, "1"), (NO_WORDS, "0")):
-        distinct = pc.if_else(pc.is_in(words, pa.array(spellings)), digit, labels.as_text(distinct))
-    amounts = numbers.parse(distinct).checked(name, "0, 1, true, false or a quantity", _CURE)
-    return np.flatnonzero((amounts > 0)[places])
+        return column.sp_index.indices[_rows_with(name, pa.array(column.sp_values))].astype(
+            np.int64
+        )
+    if isinstance(found := flags.above_zero(column), Numbers):
+        raise BadCell(name, str(found.invalid), "0, 1, true, false or a quantity", _CURE)
+    return np.flatnonzero(found)

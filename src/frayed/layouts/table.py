@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.arrays import Floats
-from frayed.core.errors import InputError, counted
+from frayed.core.errors import InputError, counted, listed
 from frayed.core.labels import trimmed
 from frayed.core.options import whole_number
 from frayed.core.rows import Rows
@@ -16,15 +16,25 @@ from frayed.layouts import numbers
 from frayed.layouts.bins import Attributes, Bins
 from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame
+from frayed.layouts.infer import without_ids
 
 BINS = 4
+_MANY = 20  # distinct values
 
 
 def from_table(
-    frame: Frame, bins: int, missing: Collection[str], *, categories: Collection[str] | None = None
+    frame: Frame,
+    bins: int,
+    missing: Collection[str],
+    *,
+    categories: Collection[str] | None = None,
+    find_ids: bool = False,
 ) -> Coded:
     """`categories` is given for text from files: any other column may spell numbers."""
-    bins = whole_number("bins", bins, least=2)
+    bins, notes = whole_number("bins", bins, least=2), []
+    if find_ids:
+        frame, ids = without_ids(frame)
+        notes += [f"took {listed([name or 'column 0' for name in ids])} for ids"] * bool(ids)
     if not frame.names or len(set(map(str, frame.names))) < len(frame.names):
         raise InputError("a table needs at least one column, and no two of the same name")
     cells, names, n_names, n_binned = [], [], 0, 0
@@ -42,8 +52,15 @@ def from_table(
         amounts: Floats | None
         if categories is None and numbers.is_numeric(column.type):
             amounts = np.where(is_absent, np.nan, numbers.parse(values).values)
+        elif categories is None:
+            # A mark or an odd cell among numbers makes a frame's whole column text.
+            is_spoiled = len(texts) > _MANY and labels.is_text(values.type)
+            is_spoiled = is_spoiled and (
+                is_absent.sum() > values.null_count or numbers.parse(texts).n_invalid > 0
+            )
+            amounts = _amounts(name, texts) if is_spoiled else None
         else:
-            amounts = None if categories is None or name in categories else _amounts(name, texts)
+            amounts = None if name in categories else _amounts(name, texts)
         if amounts is not None:
             numeric[str(name)] = amounts[places]
             n_binned += len(np.unique(amounts[~np.isnan(amounts)])) > bins
@@ -59,7 +76,7 @@ def from_table(
     codes, item_labels = labels.encode(pa.concat_arrays(names))
     items = np.append(codes, -1)[np.stack(cells, axis=1).ravel()]
     rows = Rows.from_pairs(np.repeat(np.arange(frame.n_rows), len(cells)), items, frame.n_rows)
-    notes = [f"binned {counted(n_binned, 'numeric column')}"] * (n_binned > 0)
+    notes += [f"binned {counted(n_binned, 'numeric column')}"] * (n_binned > 0)
     if n_skipped := len(items) - len(rows.items):
         notes.append(f"skipped {counted(n_skipped, 'missing cell')}")
     of_item = np.empty(len(item_labels), np.int32)
@@ -71,8 +88,12 @@ def from_table(
 def _amounts(name: object, texts: pa.Array) -> Floats | None:
     """The numbers that a column spells. Codes such as 007 are not numbers."""
     found = numbers.parse(texts)
-    if found.n_invalid <= 2 and len(texts) > 20:
-        found.checked(name, "a number like the rest", "mend that cell, or list it in `missing`")
+    if len(texts) > _MANY and found.n_invalid <= len(texts) // 10:
+        found.checked(
+            name,
+            "a number like the rest",
+            "mend such cells, list them in `missing`, or name the column in `ignore`",
+        )
     if found.invalid is not None or pc.match_substring_regex(texts, r"^0\d").true_count:
         return None
     if found.is_ambiguous:

@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from frayed.core.errors import InputError
+from frayed.layouts.flags import NO_WORDS
 from frayed.layouts.frame import Frame
-from frayed.layouts.onehot import NO_WORDS
-from frayed.readers.sample import csv_reader
+from frayed.readers.delimited import lines_of
 
 _WORD = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|"""
 _ATTRIBUTE = re.compile(
@@ -17,6 +18,7 @@ _ATTRIBUTE = re.compile(
 _DATA = re.compile(r"^\s*@data\b.*", re.IGNORECASE | re.MULTILINE)
 _SPARSE_CELL = re.compile(rf"(\d+)\s+({_WORD}[^\s,}}]+)")
 _FIRST_VALUE = re.compile(rf"\{{\s*({_WORD}[^\s,}}]+)")
+_CELL = r"""\s*(?:'((?:[^'\\]|\\.)*)'\s*|"((?:[^"\\]|\\.)*)"\s*|([^,'"\s][^,]*)?),"""
 _NUMERIC = ("numeric", "real", "integer")
 
 
@@ -29,14 +31,18 @@ def read_arff(text: str) -> tuple[Frame, list[str], str]:
     """The columns, the names of those that are not numeric, and the layout that suits them."""
     head, *rest = _DATA.split(text, maxsplit=1)
     attributes = [(_unquoted(name), kind) for name, kind in _ATTRIBUTE.findall(head)]
-    lines = [line for line in map(str.strip, "".join(rest).split("\n")) if line[:1] not in "%"]
-    if not attributes or not lines:
+    lines = lines_of(data := "".join(rest))
+    if "%" in data:  # a comment, unless it is within quotes
+        lines = pc.replace_substring_regex(lines, f"({_WORD[:-1]})|%.*", r"\1")
+    lines = pc.utf8_trim_whitespace(lines)
+    lines = lines.filter(pc.not_equal(lines, ""))
+    if not attributes or not len(lines):
         raise InputError("an ARFF file needs @attribute lines, then @data and its rows")
-    if lines[0].startswith("{"):
+    if lines[0].as_py().startswith("{"):
         # A cell that a sparse row leaves out is 0, or the first of the attribute's values.
         firsts = (_FIRST_VALUE.match(kind) for _, kind in attributes)
         zeros = [_unquoted(first[1]) if first else "0" for first in firsts]
-        columns = _sparse_columns(lines, zeros)
+        columns = _sparse_columns(lines.to_pylist(), zeros)
         layout = "onehot" if {zero.lower() for zero in zeros} <= {"0", *NO_WORDS} else "table"
     else:
         columns, layout = _dense_columns(lines, len(attributes)), "table"
@@ -44,13 +50,22 @@ def read_arff(text: str) -> tuple[Frame, list[str], str]:
     return Frame([name for name, _ in attributes], columns, len(lines)), categories, layout
 
 
-def _dense_columns(lines: list[str], width: int) -> list[pa.Array]:
-    quote = max("'\"", key="".join(lines).count)
-    rows = list(csv_reader(lines, ",", quotechar=quote, escapechar="\\"))
-    if set(map(len, rows)) != {width}:
-        bad_row = next(row for row in rows if len(row) != width)
-        raise InputError(f"the row {','.join(bad_row):.60} has {len(bad_row)} cells, not {width}")
-    cells = pa.array(rows, pa.large_list(pa.large_string())).flatten()
+def _dense_columns(lines: pa.Array, width: int) -> list[pa.Array]:
+    rows = pc.split_pattern(lines, ",")
+    if pc.match_substring_regex(lines, "['\"]").true_count:
+        ended = pc.replace_substring_regex(lines, "$", ",", max_replacements=1)
+        is_sound = pc.match_substring_regex(ended, f"^({_CELL})*$")
+        if is_sound.false_count:
+            bad_row = lines.filter(pc.invert(is_sound))[0].as_py()
+            raise InputError(f"a quote in the row {bad_row:.60} is not closed; mend it")
+        bare = pc.replace_substring_regex(ended, _CELL, "\\1\\2\\3\x1f")
+        bare = pc.replace_substring_regex(bare, r"\\(.)", r"\1")
+        rows = pc.split_pattern(pc.utf8_slice_codeunits(bare, 0, -1), "\x1f")
+    widths = pc.list_value_length(rows).to_numpy()
+    if len(bad := np.flatnonzero(widths != width)):
+        bad_row = lines[bad[0]].as_py()
+        raise InputError(f"the row {bad_row:.60} has {widths[bad[0]]} cells, not {width}")
+    cells = rows.flatten()
     return [cells.take(np.arange(place, len(cells), width)) for place in range(width)]
 
 

@@ -1,108 +1,99 @@
-"""Reads the columns of a delimited file, as text."""
+"""Reads the columns of delimited text or a sheet, as text."""
 
-import ast
-import json
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from frayed.core import labels
-from frayed.core.errors import InputError
+from frayed.core.arrays import Mask
+from frayed.core.errors import InputError, counted, listed
 from frayed.core.labels import plain_array, trimmed
-from frayed.layouts.baskets import from_any, from_lists
-from frayed.layouts.coded import Coded
+from frayed.core.rows import offsets_of
+from frayed.layouts.flags import are_flags
 from frayed.layouts.frame import Frame
-from frayed.readers.infer import is_list
+from frayed.readers.grid import Cells
 from frayed.readers.plan import Plan
-from frayed.readers.source import Source
+from frayed.readers.sample import filled
+from frayed.readers.totals import is_total
 
-_BLOCK_BYTES = 1 << 22
+
+def read_columns(cells: Cells, plan: Plan, places: list[int]) -> Frame:
+    columns = cells.even_columns(plan.start, len(plan.names), places)
+    if columns is None:
+        columns = _uneven_columns(cells, plan, places)
+    return Frame([plan.names[place] for place in places], columns, len(columns[0]))
 
 
-def read_columns(source: Source, plan: Plan, places: list[int] | None = None) -> Frame:
-    """Only the columns at `places` are parsed, if those are given."""
-    wanted = list(range(len(plan.names))) if places is None else places
-    if not plan.body.rows:
-        raise InputError("it has a header but no rows")
-    bad_rows: list[Any] = []
-
-    def judge(row: Any) -> str:
-        if not row.text.strip(plan.body.separator + ' \t"'):
-            return "skip"
-        bad_rows.append(row)
-        return "error"
-
-    # Spreadsheets may leave a separator after the last column, in the header or in the rows.
-    width = plan.body.usual_width
-    if any(plan.names[width:]) or any(any(row[len(plan.names) :]) for row in plan.body.rows[:1]):
-        width = len(plan.names)
-    wanted = [place for place in wanted if place < width]
-    keys = [str(place) for place in range(width)]
-    longest = max(sum(map(len, row)) + len(row) for row in [plan.names, *plan.body.rows])
-    try:
-        table = csv.read_csv(
-            source.open(),
-            csv.ReadOptions(
-                column_names=keys,
-                skip_rows=plan.body.start,
-                encoding=source.encoding or "utf8",
-                block_size=min(1 << 30, max(_BLOCK_BYTES, 512 * longest)),
-            ),
-            csv.ParseOptions(
-                delimiter=plan.body.separator, newlines_in_values=True, invalid_row_handler=judge
-            ),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(keys, pa.string()),
-                include_columns=[keys[place] for place in wanted],
-            ),
-        )
-    except pa.ArrowInvalid:
-        if not bad_rows:
-            raise
+def _uneven_columns(cells: Cells, plan: Plan, places: list[int]) -> list[pa.Array]:
+    """But for baskets, lines may differ only in blank cells after the last named column."""
+    rows = cells.cells(cells.rows(plan.start))
+    widths, texts = pc.list_value_length(rows).to_numpy(), trimmed(rows.flatten())
+    offsets, width = offsets_of(widths), len(plan.names)
+    before = offsets_of(~labels.is_missing(texts))
+    lines = np.flatnonzero(np.diff(before[offsets]))
+    starts, ends = offsets[lines], offsets[lines + 1]
+    least = max((place + 1 for place, name in enumerate(plan.names) if name), default=0)
+    is_bad = before[ends] > before[np.minimum(ends, starts + width)]
+    is_bad |= (ends - starts < least) & (plan.options.layout != "baskets")
+    if len(lines) and is_total(texts[starts[-1] : ends[-1]].to_pylist()):
+        is_bad[-1] = False
+    if is_bad.any():
+        bad = lines[is_bad][0]
+        row, line = next(own for n, own in enumerate(cells.numbered_rows(plan.start)) if n == bad)
         raise InputError(
-            f"the line {bad_rows[0].text!r:.80} has {bad_rows[0].actual_columns} cells, "
+            f"line {line:,} ({listed(filled(row), 6)}) has {counted(len(row), 'cell')}, "
             f"not {width}; mend it, or put quotes around a cell that holds the separator"
-        ) from None
-    return Frame([plan.names[place] for place in wanted], table.columns, len(table))
+        )
+    texts = pa.concat_arrays([texts, pa.array([""], texts.type)])
+    return [texts.take(np.where(starts + p < ends, starts + p, len(texts) - 1)) for p in places]
+
+
+def without_extras(frame: Frame, has_header: bool) -> tuple[Frame, str]:
+    """Less a total line and the copies of a header that joined files have; and a note on those."""
+    notes = []
+    if frame.n_rows > 1 and is_total(column[-1].as_py().strip() for column in frame.columns):
+        frame = frame._replace(columns=[c[:-1] for c in frame.columns], n_rows=frame.n_rows - 1)
+        notes.append("left out a total line")
+    if has_header and len(frame.names) > 1 and not are_flags([pa.array(frame.names)]):
+        frame, n_copies = _without(frame, frame.names)
+        notes += [f"left out {counted(n_copies, 'repeated header')}"] * bool(n_copies)
+    return frame, "; ".join(notes)
 
 
 def without_blank_rows(frame: Frame) -> Frame:
-    """Drops the rows of bare separators that spreadsheets leave, and the nameless empty columns."""
-    blank = np.arange(frame.n_rows)
-    for column in frame.columns:
-        if len(blank):
-            blank = blank[labels.is_missing(trimmed(plain_array(column.take(blank))))]
+    """Drops the rows of bare separators that spreadsheets leave."""
+    return _without(frame, [""] * len(frame.names))[0]
+
+
+def without_blank_columns(frame: Frame) -> Frame:
+    """Drops the columns that have neither a name nor a cell."""
+    pairs = zip(frame.names, frame.columns, strict=True)
+    kept = [(name, own) for name, own in pairs if name != "" or not _equal(own, "").all()]
+    return frame._replace(names=[name for name, _ in kept], columns=[own for _, own in kept])
+
+
+def _without(frame: Frame, row: list[str]) -> tuple[Frame, int]:
+    """Less the rows that equal one, and their number."""
+    lines = None
+    for column, cell in zip(frame.columns, row, strict=True):
+        # To trim a whole column would take longer than to read it.
+        found = _equal(
+            column if lines is None else column.take(lines),
+            cell,
+            trim=lines is not None or not cell,
+        )
+        lines = np.flatnonzero(found) if lines is None else lines[found]
+        if not len(lines):
+            return frame, 0
     is_kept = np.ones(frame.n_rows, bool)
-    is_kept[blank] = False
-    places = [
-        place
-        for place, name in enumerate(frame.names)
-        if name != "" or not labels.is_missing(trimmed(plain_array(frame.columns[place]))).all()
-    ]
-    columns = [frame.columns[p].filter(is_kept) if len(blank) else frame.columns[p] for p in places]
-    return Frame([frame.names[place] for place in places], columns, frame.n_rows - len(blank))
+    is_kept[lines] = False
+    mask, n_kept = pa.array(is_kept), int(is_kept.sum())
+    columns = [column.filter(mask) for column in frame.columns]
+    return frame._replace(columns=columns, n_rows=n_kept), frame.n_rows - n_kept
 
 
-def from_list_cells(column: pa.ChunkedArray, separator: str | None) -> Coded:
-    """From cells such as `milk,bread` or `["milk", "bread"]`."""
-    cells = trimmed(plain_array(column))
-    if separator is not None:
-        return from_lists(pc.split_pattern(cells, separator), trim=True)
-    places, distinct = labels.distinct_values(cells)
-    coded = from_any(map(_parse_list, distinct.to_pylist()))
-    return Coded(coded.rows.take(places.astype(np.int64)), coded.labels)
-
-
-def _parse_list(cell: str | None) -> Any:
-    """JSON, as frayed writes a list, or Python, as pandas does."""
-    if not cell:
-        return []
-    try:
-        if is_list(cell):
-            return ast.literal_eval(cell) if cell.startswith("['") else json.loads(cell)
-    except (ValueError, SyntaxError, RecursionError):
-        pass
-    raise InputError(f"the cell {cell!r:.60} is not a list; set `item_separator`, or `transaction`")
+def _equal(column: Any, cell: str, *, trim: bool = True) -> Mask:
+    is_equal = pc.equal(trimmed(column) if trim else column, cell)
+    return plain_array(is_equal).to_numpy(zero_copy_only=False)

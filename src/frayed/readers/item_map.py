@@ -2,7 +2,8 @@
 
 from frayed.core.errors import InputError
 from frayed.core.options import FilePath
-from frayed.readers.sample import Sample
+from frayed.readers.delimited import Delimited
+from frayed.readers.infer_text import find_separator
 from frayed.readers.source import sources_of
 
 
@@ -11,9 +12,11 @@ def read_item_map(path: FilePath, encoding: str | None = None) -> dict[str, str 
     mapping: dict[str, str | None] = {}
     for source in sources_of(path, encoding):
         with source.error_context():
-            for row in Sample.of(source.text().splitlines(True), None, None).rows:
-                if len(row) != 2:
-                    raise InputError("it must have two columns: an item, and its new label")
-                if mapping.setdefault(row[0], row[1] or None) != (row[1] or None):
-                    raise InputError(f"it gives {row[0]!r:.40} two labels; keep one")
+            text = Delimited(source, find_separator(source.first_lines(), source.ending), 0)
+            for row, line in text.numbered_rows(0):
+                item, label, *others = [cell.strip() for cell in [*row, "", ""]]
+                if any(others) or (item and len(row) < 2):
+                    raise InputError(f"line {line:,} must have two columns: an item, and its label")
+                if item and mapping.setdefault(item, label or None) != (label or None):
+                    raise InputError(f"line {line:,} gives {item!r:.40} two labels; keep one")
     return mapping

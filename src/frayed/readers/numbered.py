@@ -7,18 +7,24 @@ import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.errors import InputError
+from frayed.core.options import several
 from frayed.core.parallel import Job
 from frayed.layouts.baskets import from_lists
 from frayed.layouts.coded import Coded, stack
-from frayed.readers.basket_lines import LINES_PER_TASK, lines_of
+from frayed.layouts.mapping import mapped
+from frayed.readers.delimited import lines_of
+from frayed.readers.grid import LINES_PER_TASK
 
 _REMARK = ("@", "#", "%")
 _NUMBERS = re.compile(r"[\d \t]*")
+_FLAGS = re.compile(r"[01 \n]*")
 _NAME = re.compile(r"@ITEM=\s*(\d+)\s*=(.*)", re.IGNORECASE)
 
 
 def is_matrix(lines: list[str]) -> bool:
     """Whether the lines are 0/1 cells between spaces. No basket names an item twice."""
+    if not all(map(_FLAGS.fullmatch, lines)):
+        return False
     rows = [line.split() for line in lines if line.strip()]
     return len(set(map(len, rows))) == 1 and len(rows[0]) > 2 and set().union(*rows) <= {"0", "1"}
 
@@ -34,7 +40,7 @@ def is_numbered(lines: list[str], ending: str) -> bool:
     return bool(data) and (is_marked or is_spaced) and all(map(_NUMBERS.fullmatch, data))
 
 
-def read_numbered(text: str, skip_rows: int | None) -> Coded:
+def read_numbered(text: str, skip_rows: int | None, missing: object = None) -> Coded:
     lines = pc.ascii_trim_whitespace(lines_of(text)[skip_rows or 0 :])
     is_remark = pc.is_in(pc.utf8_slice_codeunits(lines, 0, 1), pa.array(["", *_REMARK]))
     remarks = lines.filter(pc.starts_with(lines, "@")).to_pylist()
@@ -45,6 +51,8 @@ def read_numbered(text: str, skip_rows: int | None) -> Coded:
 
     with Job("reading") as job:
         coded = stack(job.ranges(read_part, len(lines), LINES_PER_TASK))
+    if missing is not None:
+        coded = mapped(coded, dict.fromkeys(several(missing)))
     invalid = coded.labels.filter(pc.invert(pc.ascii_is_decimal(coded.labels)))
     if len(invalid):
         raise InputError(

@@ -1,21 +1,26 @@
 """What a user may say about how to read a file."""
 
 import codecs
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from typing import Any
 
 from frayed.core.errors import InputError, check_choice
-from frayed.core.options import whole_number
-from frayed.layouts.column_names import Column, Columns
+from frayed.core.options import several, whole_number
+from frayed.layouts.column_names import Column, Columns, find_column
 
-_TEXT = ("separator", "header", "skip_rows")
+_CELLS = ("separator", "header", "skip_rows", "carry")
 OPTIONS_OF = {
-    "baskets": (*_TEXT, "id_column", "item", "item_separator", "carry"),
-    "long": (*_TEXT, "transaction", "item", "quantity", "carry", "value"),
-    "onehot": (*_TEXT, "id_column", "ignore", "carry"),
-    "table": (*_TEXT, "id_column", "ignore", "bins", "missing", "carry"),
-    "weblog": ("gap", "keep"),
+    "baskets": (*_CELLS, "id_column", "ignore", "item", "item_separator", "missing"),
+    "long": (
+        *(*_CELLS, "transaction", "item", "quantity", "value", "missing"),
+        *("time", "gap", "fill_down"),
+    ),
+    "onehot": (*_CELLS, "id_column", "ignore", "transpose"),
+    "table": (*_CELLS, "id_column", "ignore", "bins", "missing"),
+    "weblog": ("gap", "keep", "depth"),
 }
+_COLUMNS = ("transaction", "item", "quantity", "time", "value", "id_column", "ignore", "carry")
+_SEVERAL = ("transaction", "value", "ignore", "carry")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -42,10 +47,15 @@ class ReadOptions:
     carry: Columns = None
     value: Columns = None
     map_items: Any = None
+    time: Column | None = None
+    fill_down: bool = False
+    transpose: bool = False
+    depth: int | None = None
 
     def __post_init__(self) -> None:
         if self.layout is not None:
             check_choice("layout", self.layout, OPTIONS_OF)
+            self.check_use(self.layout)
         if self.header not in (None, True, False):
             raise InputError("`header` must be True or False; `skip_rows` passes over a title")
         if self.skip_rows is not None:
@@ -64,10 +74,37 @@ class ReadOptions:
             pass  # a byte-order mark: the encoding exists
 
     @property
-    def implied_layout(self) -> str | None:
-        """The layout that was named, or that only one layout's options imply."""
+    def layouts(self) -> list[str]:
+        """The layout that was named, or else those that the other options allow."""
+        if self.layout is not None:
+            return [self.layout]
         fitting = [layout for layout in OPTIONS_OF if not self._inapplicable(layout)]
-        return self.layout or (fitting[0] if len(fitting) == 1 else None)
+        if self.time is None and self.gap is not None and "weblog" in fitting:
+            return ["weblog"]
+        if not fitting:
+            self.check_use(min(OPTIONS_OF, key=lambda layout: len(self._inapplicable(layout))))
+        return fitting
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """What the user said, and the `layouts` that this allows."""
+        return self._said | {"layouts": self.layouts}
+
+    @property
+    def columns(self) -> list[tuple[str, Column]]:
+        """Each column that an option names, with that option."""
+        pairs = ((option, name) for option in _COLUMNS for name in several(getattr(self, option)))
+        return [(option, name) for option, name in pairs if name is not False]
+
+    def by_name(self, header: list[Any]) -> "ReadOptions":
+        """The options with their columns spelled as in the header."""
+        found: dict[str, Any] = {}
+        for option, wanted in self.columns:
+            place = find_column(option, wanted, header)
+            if header.index(name := header[place]) != place:
+                raise InputError(f"two columns are named {name!r}; rename one")
+            found[option] = [*found.get(option, ()), name] if option in _SEVERAL else name
+        return replace(self, **found)
 
     def check_use(self, layout: str) -> None:
         if inapplicable := self._inapplicable(layout):
@@ -75,8 +112,14 @@ class ReadOptions:
                 f"`{inapplicable[0]}` does not apply to the {layout} layout; "
                 "leave it out, or set `layout`"
             )
+        if layout == "long" and self.gap is not None and self.time is None:
+            raise InputError("`gap` needs `time`, the column that says when each line happened")
+
+    @property
+    def _said(self) -> dict[str, Any]:
+        said = {name: value for name, value in vars(self).items() if value is not None}
+        return {k: v for k, v in said.items() if v or k not in ("transpose", "fill_down")}
 
     def _inapplicable(self, layout: str) -> list[str]:
-        known = ("layout", "encoding", "sheet", "map_items", *OPTIONS_OF[layout])
-        given = (field.name for field in fields(self) if getattr(self, field.name) is not None)
-        return [name for name in given if name not in known]
+        known = ("layout", "encoding", "sheet", *OPTIONS_OF[layout])
+        return [name for name in self._said if name not in (*known, "map_items")]

@@ -1,19 +1,18 @@
-"""How a delimited file is to be read."""
+"""What is settled about a file before its rows are made."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from frayed.readers.options import ReadOptions
-from frayed.readers.sample import Sample
-
-ENOUGH_ROWS = 20  # to judge a column by its values alone
-LONGEST_TITLE = 10  # in rows
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
+    """How delimited text or a sheet is to be read."""
+
     options: ReadOptions  # with the layout and its columns filled in
-    body: Sample
+    separator: str
+    start: int  # the lines before the first row
     names: list[str]  # empty for baskets without a header
     has_header: bool
+    by_lines: bool = False  # a basket on each line, where a cell's column means nothing
     lead: str = ""  # "id" or "size", for baskets whose first cell is no item
-    padding: str = ""  # a word that fills up short baskets
+    padding: tuple[str, ...] = ()  # words that fill up short baskets

@@ -1,86 +1,59 @@
-"""The first rows of a delimited file, and what its cells look like."""
+"""The first rows of delimited text or a sheet."""
 
-import csv
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
+
+import pyarrow as pa
 
 from frayed.core.errors import InputError, listed
+from frayed.layouts.frame import Frame
+from frayed.readers.source import EmptyFile
 
-_SEPARATORS = "\t;|,"  # in the order in which they are believed
-_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
-_QUOTED = re.compile(r'"[^"]*"')
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+WIDEST = 200  # cells of a row that are enough to judge it
 
 
 def filled(row: list[str]) -> list[str]:
-    return [cell for cell in row if cell]
+    return list(filter(None, row))
 
 
 @dataclass(frozen=True)
 class Sample:
-    separator: str
-    rows: list[list[str]]  # trimmed, without the empty ones
+    whole_rows: list[list[str]]  # without the empty ones
+    rows: list[list[str]]  # their first cells, trimmed
     ends: list[int]  # the lines that the file has spent after each row
-    start: int = 0  # the lines before the first row
+    start: int  # the lines before the first row
 
     @staticmethod
-    def of(lines: list[str], separator: str | None, skip_rows: int | None) -> "Sample":
-        start = skip_rows or 0
-        if declared := re.fullmatch(r"sep=(.)[,;\s]*", lines[0], re.IGNORECASE):  # as Excel reads
-            start, separator = max(1, start), separator or declared[1]
-        separator = separator or _find_separator(lines[start:])
-        rows, ends = [], []
-        for row in (reader := csv_reader(lines[start:], separator)):
-            if any(cells := [cell.strip() for cell in row]):
-                rows.append(cells)
-                ends.append(start + reader.line_num)
-        if not rows:
-            raise InputError("it is empty; give a file with at least one row")
-        return Sample(separator, rows, ends, start)
+    def of(numbered_rows: Iterable[tuple[list[str], int]], start: int) -> "Sample":
+        kept = [(row, end) for row, end in numbered_rows if any(map(str.strip, row))]
+        if not kept:
+            raise EmptyFile
+        rows = [[cell.strip() for cell in row[:WIDEST]] for row, _ in kept]
+        return Sample([row for row, _ in kept], rows, [start + end for _, end in kept], start)
 
-    def after(self, n_rows: int) -> Self:
-        if n_rows == 0:
-            return self
-        start = self.ends[n_rows - 1]
-        return replace(self, rows=self.rows[n_rows:], ends=self.ends[n_rows:], start=start)
+    def after(self, n: int) -> Self:
+        start = self.ends[n - 1] if n else self.start
+        rest = {"whole_rows": self.whole_rows[n:], "rows": self.rows[n:], "ends": self.ends[n:]}
+        return replace(self, start=start, **rest)  # type: ignore[arg-type]
 
-    def column(self, place: int) -> list[str]:
-        return [row[place] for row in self.rows if place < len(row) and row[place]]
+    @property
+    def header(self) -> list[str]:
+        return [cell.strip() for cell in self.whole_rows[0]]
 
     @property
     def usual_width(self) -> int:
-        return Counter(map(len, self.rows)).most_common(1)[0][0]
+        return Counter(map(len, self.whole_rows)).most_common(1)[0][0] if self.rows else 0
 
-    def ambiguity(self, seen: str, cure: str) -> InputError:
+    def column(self, place: int) -> list[str]:
+        return [row[place] if place < len(row) else "" for row in self.rows]
+
+    def as_frame(self, names: list[str]) -> Frame:
+        names = names[:WIDEST]
+        columns = [pa.array(self.column(place), pa.string()) for place in range(len(names))]
+        return Frame(names, columns, len(self.rows))
+
+    def doubt(self, seen: str, cure: str) -> InputError:
         shown = " / ".join(listed(row, 8) for row in self.rows[:2])
         return InputError(f"{seen} (it starts: {shown}); {cure}")
-
-
-def csv_reader(lines: Iterable[str], separator: str, **options: Any) -> Any:
-    csv.field_size_limit(max(csv.field_size_limit(), 1 << 28))
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **options)
-
-
-def _find_separator(lines: list[str]) -> str:
-    bare = [line for line in _QUOTED.sub("q", "".join(lines)).split("\n") if line.strip()]
-    # A tab at the end of a line is only a stray one.
-    counts = {mark: [line.rstrip().count(mark) for line in bare] for mark in _SEPARATORS}
-    reach = {mark: sum(map(bool, counts[mark])) for mark in _SEPARATORS}
-    rivals = [mark for mark in _SEPARATORS if 2 * reach[mark] > max(reach.values())]
-    if not rivals:
-        if 2 * sum(" " in line.strip() for line in bare) > len(bare):
-            raise InputError(
-                f"spaces may part its items or lie inside them (it starts: {bare[0]:.60}); "
-                "set `separator` to space, or to comma for one item a line"
-            )
-        return ","
-    steady = [m for m in rivals if Counter(counts[m]).most_common(1)[0][1] >= 0.9 * len(bare)]
-    if len(rivals) > 1 and not steady and rivals[0] != "\t":
-        raise InputError(f"both {rivals[0]!r} and {rivals[1]!r} part its lines; set `separator`")
-    return rivals[0] if rivals[0] == "\t" or not steady else steady[0]

@@ -4,25 +4,37 @@ import glob
 import io
 import os
 import sys
+import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import pyarrow as pa
 
-from frayed.core.errors import InputError
+from frayed.core.errors import BadCell, InputError
 from frayed.core.options import FilePath
 
 MAX_BYTES = 16 * 2**30
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 2000, 1 << 20
-_LONGEST_LINE = 1 << 28
+SAMPLE_LINES, _SAMPLE_CHARACTERS = 2000, 1 << 20
+LONGEST_LINE = 1 << 26
+_HIDDEN = (".", "_", "~$")
+Partition = tuple[tuple[str, str | None], ...]  # from folders such as day=3
 _NOT_TEXT = (
     "it is binary, or not {} text; give its `encoding`, such as cp1252 or utf-16, "
     "or the ending of its format (.gz, .parquet, .xlsx)"
 )
+
+
+class EmptyFile(InputError):
+    """Among several files, such a one is passed over."""
+
+    def __init__(self, cause: str = "it is empty; give a file with at least one row") -> None:
+        super().__init__(cause)
 
 
 @dataclass(frozen=True)
@@ -31,11 +43,12 @@ class Source:
     origin: Path | bytes  # bytes for what can be read only once
     encoding: str | None = None
     compression: str | None = None
+    partition: Partition = ()
 
     @property
     def ending(self) -> str:
         path = Path(self.name.lower())
-        return (path.with_suffix("") if self.compression else path).suffix
+        return (path.with_suffix("") if path.suffix in _COMPRESSIONS else path).suffix
 
     def open(self) -> Any:
         origin = self.origin
@@ -46,25 +59,33 @@ class Source:
         with self.open() as stream:
             return _read_all(stream)
 
+    def unpacked(self) -> "Source":
+        """The same, but cheap to read more than once."""
+        return replace(self, origin=self.content(), compression=None) if self.compression else self
+
+    def holds(self, byte: bytes) -> bool:
+        with self.open() as stream:
+            return any(byte in block for block in iter(lambda: stream.read(1 << 18), b""))
+
     def text(self) -> str:
         """The whole text, with plain line ends."""
         with self._decoding(io.BytesIO(self.content())) as stream:
             return self._checked(stream.read())
 
-    def first_lines(self) -> list[str]:
+    def first_lines(self, skipped: int = 0) -> list[str]:
         lines: list[str] = []
         size = filled = 0
         with self._decoding(self.open()) as stream:
-            while filled < _SAMPLE_LINES and (size < _SAMPLE_CHARACTERS or filled < 30):
-                self._checked(line := stream.readline(_LONGEST_LINE))
-                if len(line) == _LONGEST_LINE:
-                    raise InputError(f"a line passes {_LONGEST_LINE:,} characters; split it")
+            while filled < SAMPLE_LINES and (size < _SAMPLE_CHARACTERS or filled < 30):
+                self._checked(line := stream.readline(LONGEST_LINE))
+                check_line(len(line))
                 if not line:
                     break
                 lines.append(line)
-                size, filled = size + len(line), filled + bool(line.strip())
+                if len(lines) > skipped:
+                    size, filled = size + len(line), filled + bool(line.strip())
         if not filled:
-            raise InputError("it is empty; give a file with at least one row")
+            raise EmptyFile
         return lines
 
     def _decoding(self, stream: Any) -> io.TextIOWrapper:
@@ -82,23 +103,29 @@ class Source:
             yield
         except (UnicodeError, InputError, OSError, pa.ArrowException) as failure:
             cause = str(failure).partition("\n")[0]
-            if isinstance(failure, MemoryError):
+            if isinstance(failure, MemoryError | BadCell):
                 raise
             if isinstance(failure, UnicodeError) or "invalid UTF8" in cause:
                 cause = _NOT_TEXT.format(self.encoding or "UTF-8")
             elif not isinstance(failure, InputError):
                 cause = f"it is damaged, or not what its ending says ({cause:.200})"
-            raise InputError(f"cannot read {self.name}: {cause}") from None
+            kind = EmptyFile if isinstance(failure, EmptyFile) else InputError
+            raise kind(f"cannot read {self.name}: {cause}") from None
+
+
+def check_line(length: int) -> None:
+    if length >= LONGEST_LINE:
+        raise InputError(f"a line passes the limit of {LONGEST_LINE:,} characters; split it")
 
 
 def sources_of(paths: FilePath | Sequence[FilePath], encoding: str | None) -> list[Source]:
-    """A source per file. A folder stands for its files, and so does a pattern with `*`."""
+    """A source per file. A folder, a zip file or a pattern with `*` stands for its files."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     if not isinstance(listed, Sequence) or not listed:
         raise InputError("give a path, or a list of paths; for data in memory see Transactions")
     sources = [_source(name, encoding) for path in listed for name in expanded(path)]
     _check_bytes(sum(s.origin.stat().st_size for s in sources if isinstance(s.origin, Path)))
-    return sources
+    return [own for source in sources for own in _unzipped(source)]
 
 
 def expanded(given: object) -> list[str]:
@@ -108,7 +135,9 @@ def expanded(given: object) -> list[str]:
     name = os.path.expanduser(given)
     if not os.path.isdir(name):
         return [name] if os.path.exists(name) else sorted(glob.glob(name)) or [name]
-    files = [p for p in sorted(Path(name).iterdir()) if not p.name.startswith((".", "_", "~$"))]
+    files = [p for p in sorted(Path(name).iterdir()) if not p.name.startswith(_HIDDEN)]
+    if files and all(path.is_dir() and "=" in path.name for path in files):  # Hive's partitions
+        return [name for path in files for name in expanded(path)]
     if not files or any(path.is_dir() for path in files):
         raise InputError(f"the folder {name} is empty or holds folders; name the files")
     return [str(path) for path in files]
@@ -123,7 +152,37 @@ def _source(name: str, encoding: str | None) -> Source:
     except (OSError, ValueError) as failure:
         cause = getattr(failure, "strerror", failure)
         raise InputError(f"cannot read {name:.200}: {cause}; check the path") from None
-    return Source(name, origin, encoding, _COMPRESSIONS.get(Path(name).suffix.lower()))
+    return _named(name, origin, encoding)
+
+
+def _named(name: str, origin: Path | bytes, encoding: str | None) -> Source:
+    path = Path(name)
+    pairs = (unquote(folder).partition("=") for folder in path.parent.parts if "=" in folder)
+    partition = tuple((k, None if v == "__HIVE_DEFAULT_PARTITION__" else v) for k, _, v in pairs)
+    return Source(name, origin, encoding, _COMPRESSIONS.get(path.suffix.lower()), partition)
+
+
+def _unzipped(source: Source) -> list[Source]:
+    if source.ending != ".zip":
+        return [source]
+    with source.error_context():
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(source.content()))
+            members = [
+                own
+                for own in sorted(archive.infolist(), key=lambda own: own.filename)
+                if not own.is_dir()
+                and not any(part.startswith(_HIDDEN) for part in Path(own.filename).parts)
+            ]
+            if not members:
+                raise EmptyFile
+            _check_bytes(sum(own.file_size for own in members))
+            return [
+                _named(f"{source.name}/{own.filename}", archive.read(own), source.encoding)
+                for own in members
+            ]
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as failure:
+            raise OSError(failure) from None
 
 
 def _read_all(stream: Any) -> bytes:

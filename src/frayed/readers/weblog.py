@@ -18,7 +18,8 @@ from frayed.core.options import several
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.layouts.coded import Coded
-from frayed.readers.basket_lines import LINES_PER_TASK, lines_of
+from frayed.readers.delimited import lines_of
+from frayed.readers.grid import LINES_PER_TASK
 from frayed.readers.sessions import sessions_of
 from frayed.readers.stamps import parse_stamps
 

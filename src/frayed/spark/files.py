@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -15,22 +16,28 @@ from frayed.core.errors import InputError
 from frayed.core.labels import decode
 from frayed.core.options import several
 from frayed.layouts.frame import as_frame
-from frayed.readers import containers
+from frayed.readers import parquet
+from frayed.readers.delimited import Delimited
+from frayed.readers.frames import Piece, from_frame
+from frayed.readers.laid_out import read_planned
 from frayed.readers.numbered import read_numbered
 from frayed.readers.options import ReadOptions
-from frayed.readers.pieces import Piece, from_frame, read_piece, read_planned
+from frayed.readers.pieces import read_piece
 from frayed.readers.read import combine
-from frayed.readers.source import Source
+from frayed.readers.source import EmptyFile, Source
 from frayed.spark.columns import ITEMS, quoted
 from frayed.spark.tasks import Batches, gathered, map_tables
 
 _SAMPLE_ROWS = 2000
+_LOCAL_ONLY = ("carry", "value", "map_items", "time", "fill_down", "transpose")
 
 
 def read_baskets(
     session: SparkSession, paths: list[str], options: ReadOptions, by: list[str]
 ) -> tuple[DataFrame, str]:
     """The columns `by`, `row_id` if there are ids, and `ITEMS`; and how they were read."""
+    if local := [name for name in _LOCAL_ONLY if name in options.given]:
+        raise InputError(f"`spark` does not take `{local[0]}`; convert the data with inspect first")
     files = session.read.format("binaryFile").load(paths).select("path").limit(1).collect()
     if not files:
         raise InputError(f"{paths[0]} is empty; give a file with at least one row")
@@ -38,7 +45,7 @@ def read_baskets(
         options = replace(options, transaction=[*several(options.transaction), *by])
     elif by:
         options = replace(options, id_column=by[0])
-    is_parquet = files[0].path.lower().endswith(containers.PARQUET)
+    is_parquet = files[0].path.lower().endswith(parquet.ENDINGS)
     frame, first, read = (_parquet if is_parquet else _text)(session, paths, options)
     if first.options.layout not in ("baskets", "long", "onehot"):
         raise InputError("`spark` reads the baskets, long and onehot layouts; convert with inspect")
@@ -102,9 +109,7 @@ def _text(
         plan = first.plan
         if plan is None and (first.how != "numbered baskets" or "@ITEM" in source.text()):
             raise InputError("`spark` reads Parquet, CSV and FIMI files; convert it with inspect")
-    head = top[: plan.body.start if plan else options.skip_rows or 0].to_pylist()
-    if plan is not None:
-        plan = replace(plan, options=replace(plan.options, skip_rows=len(head)))
+    head = top[: plan.start if plan else options.skip_rows or 0].to_pylist()
 
     def read(batches: Batches) -> Iterator[Piece]:
         seen = Counter[str]()
@@ -112,9 +117,12 @@ def _text(
             source = _source(name, [*head, *_without_heads(table, head, seen)], options)
             with source.error_context():
                 if plan is None:
-                    yield Piece(first.options, read_numbered(source.text(), len(head)), "")
+                    yield Piece(
+                        first.options, read_numbered(source.text(), len(head), options.missing), ""
+                    )
                 else:
-                    yield read_planned(source, plan)
+                    with suppress(EmptyFile):
+                        yield read_planned(Delimited(source, plan.separator, plan.start), plan)
 
     return lines, first, read
 

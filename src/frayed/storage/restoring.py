@@ -14,8 +14,8 @@ from frayed.core import labels
 from frayed.core.arrays import Array
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
-from frayed.layouts.baskets import is_list
 from frayed.layouts.bins import Bins
+from frayed.layouts.list_cells import is_list
 from frayed.storage.packing import unpacked
 from frayed.tables.patterns import Patterns
 

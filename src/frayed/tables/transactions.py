@@ -22,8 +22,9 @@ from frayed.layouts.carried import typed
 from frayed.layouts.coded import Coded
 from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import as_column, as_frame, is_frame, is_from
-from frayed.layouts.guess import from_memory
+from frayed.layouts.infer import find_id
 from frayed.layouts.mapping import ItemMap, mapped
+from frayed.layouts.memory import from_memory
 from frayed.tables.itemset_table import ItemsetTable
 from frayed.tables.table import Table
 
@@ -124,7 +125,7 @@ class Transactions(ItemsetTable):
         if has_names:
             frame = as_frame(data)
             if id_column is None:
-                id_column = onehot.named_id(frame.without(None, ignore, carry))
+                id_column = find_id(frame.without(None, ignore, carry))
             coded = onehot.from_columns(frame.without(id_column, ignore, carry))
         else:
             coded = onehot.from_matrix(data, labels)
@@ -147,7 +148,7 @@ class Transactions(ItemsetTable):
         [['age=20..30', 'job=cook'], ['age=20..30'], ['age=40..50', 'job=cook']]
         """
         columns = as_frame(frame).without(id_column, ignore, carry)
-        return _made(table.from_table(columns, bins, several(missing)))
+        return _made(table.from_table(columns, bins, several(missing), find_ids=id_column is None))
 
     def _with_ids(self, row_ids: Iterable[Any] | None) -> Self:
         if row_ids is None:

@@ -1,0 +1,84 @@
+"""Words the options that would read some columns, when their layout is in doubt."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from frayed.core import labels
+from frayed.core.errors import InputError
+from frayed.core.options import several
+from frayed.layouts import names
+from frayed.layouts.frame import Frame
+from frayed.layouts.infer import Options, n_blank, named
+from frayed.layouts.list_cells import holds_lists, joined_by
+
+_MOST_COLUMNS = 200
+
+
+def spelled(options: Options) -> str:
+    """As messages name options; the command line turns these words into flags."""
+    pairs = ((name, value) for name in options for value in several(options[name]))
+    return " ".join(f'`{k}` "{v}"' if isinstance(v, str) else f"`{k}` {v}" for k, v in pairs)
+
+
+def check_not_result(header: list[Any]) -> None:
+    if header[:3] in (["items", "count", "support"], ["antecedent", "consequent", "count"]):
+        raise InputError(
+            "it is an exported result, not data; to use one again, save it as .parquet"
+        )
+
+
+def advice(frame: Frame, given: Options, *, has_header: bool = True) -> str:
+    frame = frame._replace(names=frame.names[:_MOST_COLUMNS], columns=frame.columns[:_MOST_COLUMNS])
+    header = {} if has_header else {"header": False}
+    lists = [name for name, own in zip(frame.names, frame.columns, strict=True) if holds_lists(own)]
+    long = _long(frame, given)
+    if "transaction" not in given and len(lists) > 1:
+        return f"several columns hold lists; choose one, as {spelled({'item': lists[0]} | header)}"
+    cures = [f"for a line per order and item set {spelled(long | header)}"]
+    if "time" in long:
+        cures = [f"for a visitor's events in sessions set {spelled(long | header)}"]
+    if "transaction" not in given and (joined := joined_column(frame)):
+        cell = {"item": joined[0] if has_header else frame.names.index(joined[0])}
+        cell["item_separator"] = joined[1]
+        cure = f"for a list of items in a cell set {spelled(cell | header)}"
+        cures = [cure] if "COLUMN" in long.values() or long["item"] == joined[0] else [*cures, cure]
+    return "; ".join([*cures, "otherwise set `layout` to baskets, onehot or table"])
+
+
+def joined_column(frame: Frame) -> tuple[Any, str] | None:
+    """A column whose texts are whole baskets, such as "tea,jam", and what parts their items."""
+    marks = ((name, joined_by(own)) for name, own in zip(frame.names, frame.columns, strict=True))
+    found = [(name, mark) for name, mark in marks if mark]
+    return max(found, key=lambda pair: names.fits(names.ITEM, pair[0]), default=None)
+
+
+def _long(frame: Frame, given: Options) -> dict[str, Any]:
+    keys, times = named(frame, names.KEY), named(frame, names.TIME)
+    visitors = [] if keys else named(frame, names.WHO)
+    key = given.get("transaction", next(iter(keys or visitors or _grouped(frame)), "COLUMN"))
+    others = [name for name in frame.names if name != key]
+    # A name says more than a code.
+    items = sorted(named(frame, names.ITEM), key=lambda name: names.fits(".*(id|code|sku)", name))
+    item = given.get("item", next(iter(items or others * (len(others) == 1)), "COLUMN"))
+    found = {"transaction": key, "item": item}
+    if visitors and times:
+        found["time"] = times[0]
+    if quantities := named(frame, names.QUANTITY):
+        found["quantity"] = quantities[0]
+    if key in keys and 10 * n_blank(frame.column(frame.names.index(key))) > frame.n_rows:
+        found["fill_down"] = True
+    return found
+
+
+def _grouped(frame: Frame) -> list[Any]:
+    """The full columns whose equal cells stand together, as an order's id does."""
+    found = []
+    for place, name in enumerate(frame.names):
+        column = frame.column(place)[:2000]
+        if not pa.types.is_nested(column.type) and not n_blank(column):
+            places, distinct = labels.distinct_values(column)
+            if 1 < len(distinct) < len(column) and np.all(np.diff(places) >= 0):
+                found.append(name)
+    return found

@@ -1,0 +1,104 @@
+"""Splits delimited text into cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from frayed.core.errors import InputError
+from frayed.readers.sample import Sample
+from frayed.readers.source import LONGEST_LINE, Source, check_line
+
+CELLS = pa.large_list(pa.large_string())
+_BLOCK_BYTES = 1 << 22
+
+
+def lines_of(text: str) -> pa.Array:
+    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+    if len(text) >= LONGEST_LINE:
+        check_line(pc.max(pc.binary_length(lines)).as_py())
+    return lines
+
+
+class Delimited:
+    """The cells of a text, after `skipped` lines. A quote that is not closed is refused."""
+
+    def __init__(self, source: Source, separator: str, skipped: int) -> None:
+        self.source, self.separator, self._skipped = source, separator, skipped
+        self._is_quoted = source.holds(b'"')
+        self._is_standard = not self._is_quoted or self._check_quotes()
+
+    @cached_property
+    def _text(self) -> str:
+        return self.source.text()
+
+    def _after(self, n_lines: int) -> str:
+        parts = self._text.split("\n", n_lines)
+        return parts[-1] if len(parts) > n_lines else ""
+
+    def _reader(self, lines: Iterable[str]) -> Any:
+        csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+
+    def sample(self, first_lines: list[str]) -> Sample:
+        reader = self._reader(first_lines[self._skipped :])
+        return Sample.of(((row, reader.line_num) for row in reader), self._skipped)
+
+    def rows(self, start: int) -> pa.Array:
+        """After `start` lines: lists of cells, or lines that `cells` makes into those."""
+        if self._is_quoted:
+            return pa.array(list(self._reader(io.StringIO(self._after(start)))), CELLS)
+        return lines_of(self._text)[start:]
+
+    def cells(self, rows: pa.Array) -> pa.Array:
+        return rows if self._is_quoted else pc.split_pattern(rows, self.separator)
+
+    def numbered_rows(self, start: int) -> Iterator[tuple[list[str], int]]:
+        """Each row with the line on which it ends. This is slow, and only for messages."""
+        reader = self._reader(io.StringIO(self._after(start)))
+        return ((row, start + reader.line_num) for row in reader)
+
+    def even_columns(self, start: int, width: int, places: list[int]) -> list[Any] | None:
+        """Some columns, many times faster, if the text is standard CSV with rows of one width."""
+        from pyarrow import csv as arrow_csv
+
+        if not self._is_standard:
+            return None
+        keys, encoding = list(map(str, range(width))), self.source.encoding or "utf8"
+        block = min(1 << 30, max(_BLOCK_BYTES, 4096 * width))
+        try:
+            return arrow_csv.read_csv(
+                self.source.open(),
+                arrow_csv.ReadOptions(
+                    column_names=keys, skip_rows=start, encoding=encoding, block_size=block
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=self.separator, newlines_in_values=self._is_quoted
+                ),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(keys, pa.string()),
+                    include_columns=[keys[place] for place in places],
+                ),
+            ).columns
+        except pa.ArrowInvalid:
+            return None
+
+    def _check_quotes(self) -> bool:
+        """Whether the quotes are as the standard has them. Splitters take an open one silently."""
+        text = pa.array([self._after(self._skipped) + "\n"], pa.large_string())
+        ends = re.escape(self.separator) + r"\n"
+        quoted, bare = r'"(?:[^"]|"")*"', rf' *(?:[^" {ends}][^{ends}]*)?'
+        if pc.match_substring_regex(text, rf"^(?:(?:{quoted}|{bare})[{ends}])*$")[0].as_py():
+            return True
+        then_text = rf'"(?:[^"\n]|"")*"[^"{ends}][^{ends}]*'
+        sound = rf"^(?:(?: *{quoted} *| *{then_text}|{bare})[{ends}])*"
+        if rest := pc.replace_substring_regex(text, sound, "", max_replacements=1)[0].as_py():
+            line = self._text.count("\n") + 2 - rest.count("\n")
+            cell = rest.partition("\n")[0].strip()
+            raise InputError(f"line {line:,}: the quote of {cell!r:.40} is not closed; mend it")
+        return False
