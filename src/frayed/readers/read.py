@@ -151,7 +151,7 @@ def combine(pieces: list[Piece]) -> Coded:
     options, categories = pieces[0].options, pieces[0].categories
     contents: list[Any] = [piece.content for piece in pieces]
     if options.layout == "weblog":
-        return weblog.sessions(pa.concat_tables(contents), options.gap, options.keep)
+        return weblog.sessions(pa.concat_tables(contents), options.gap, options.keep, options.depth)
     if options.layout == "long":
         return _long(_stack_frames(contents), options, trim=categories is not None)
     if options.layout == "table":
