@@ -135,7 +135,7 @@ FLAGS: dict[str, dict[str, Any]] = {
         "TEXT", "what marks a missing cell (default in a table: ?, NA, N/A, NaN, null)"
     ),
     "gap": _amount("weblog, or with --time: idle minutes that end a visit (default: 30)"),
-    "keep": _several("WHAT", "weblog: assets, failures, robots, queries or visitors"),
+    "keep": _several("WHAT", "weblog: assets, failures, robots, queries, sites or visitors"),
     "carry": _columns("a column to keep with each row, such as a country or a date"),
     "value": _columns("long: what a line is worth; several columns are multiplied"),
     "map_items": _word("FILE", "two columns: an item, and its new label, such as its category"),

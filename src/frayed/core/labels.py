@@ -28,6 +28,9 @@ def is_text(kind: pa.DataType) -> bool:
 
 def as_text(values: pa.Array) -> pa.Array:
     """A whole number is spelled the same whether an integer, a float or a decimal holds it."""
+    if values.type == pa.uuid():
+        texts = [None if own is None else str(own) for own in values.to_pylist()]
+        return pa.array(texts, pa.large_string())
     if pa.types.is_floating(values.type):
         is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**63))
         integers = pc.if_else(is_whole, values, None).cast(pa.int64(), safe=False)
@@ -123,7 +126,7 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Arra
         values = values.cast(values.type.value_type)
     if pa.types.is_nested(values.type):
         raise InputError(f"labels must be plain text, numbers or dates; got {values.type}")
-    if pa.types.is_null(values.type) or pa.types.is_string_view(values.type):
+    if values.type in (pa.null(), pa.string_view(), pa.uuid()):
         values = as_text(values)
     if len(values) > _CHUNK_ROWS and (words := _as_words(values)) is not None:
         places, distinct = distinct_values(words)
@@ -205,7 +208,7 @@ def plain_array(values: pa.Array | pa.ChunkedArray) -> pa.Array:
     """One plain array."""
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
-    if is_text(values.type):
+    if is_text(values.type) or values.type == pa.uuid():
         values = as_text(values)
     return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 

@@ -51,11 +51,11 @@ def _baskets(frame: Frame, given: Options) -> Options | None:
     mark = given.get("item_separator")
     columns = list(zip(frame.names, frame.columns, strict=True))
     lists = [name for name, c in columns if (holds_mark(c, mark) if mark else holds_lists(c))]
-    lists = [name for name in lists if names.fits(names.ITEM, name)] or lists
     if "item" in given:
         item = frame.names[frame.place("item", given["item"])]
         is_sure = item in lists or given["layouts"] == ["baskets"]
     elif lists or mark:
+        lists = [name for name in lists if names.fits(names.ITEM, name)] or lists
         item, is_sure = (lists or frame.names)[0], len(lists or frame.names) == 1
     else:
         slots = names.stem(frame.without(find_id(frame)).names)

@@ -82,7 +82,10 @@ def _without_unused(rows: Rows, names: pa.Array) -> tuple[Rows, pa.Array]:
 
 def number_rows(columns: list[pa.Array], names: list[str], trim: bool) -> tuple[Places, pa.Array]:
     """Each line's row, or -1 where a key is missing, and the key of each row."""
-    columns = [plain_array(c) if pa.types.is_dictionary(c.type) else c for c in columns]
+    columns = [
+        plain_array(c) if isinstance(c.type, pa.DictionaryType | pa.UuidType) else c
+        for c in columns
+    ]
     is_first = np.zeros(len(columns[0]), bool)
     is_first[:1] = True
     for column in columns:

@@ -55,7 +55,7 @@ def _are_numbers(cells: Iterable[str]) -> bool:
 def is_header(sample: Sample) -> bool | None:
     """Each column votes on whether its first cell is unlike the rest. None if none can tell."""
     first, votes = sample.rows[0], Counter[bool]()
-    if len(first) > 2 and any(names.stem(own) is not None for own in (first, first[1:])):
+    if any(names.stem(x) is not None for x in (first, first[1:]) if len(x) > 2 or not first[0]):
         return True
     rows = [row for row in sample.rows[1:] if row != first]
     for place, top in enumerate(first):
@@ -149,7 +149,8 @@ def find_lead(grid: Grid, header: list[str]) -> str:
         if np.all(steps == 1) or (is_apart and is_long and np.all(steps > 0)):
             return "id" if is_long else "id?"
     # Were these items, they would repeat about as often as the others do.
-    return "id?" * bool(is_long and grid.uses[grid.is_later].sum() > 2 * len(others) + ENOUGH_ROWS)
+    do_repeat = grid.uses[grid.is_later].sum() > 2 * len(others) + ENOUGH_ROWS
+    return "id?" * bool(is_long and do_repeat and (is_apart or shapes == {"9"}))
 
 
 def find_padding(grid: Grid, has_header: bool) -> str:

@@ -1,0 +1,199 @@
+"""A given option holds, a guess needs the whole file, and advice leads to the right rows."""
+
+import json
+import random
+import shlex
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from advice import read_as_advised
+
+import frayed
+from frayed import Transactions
+from frayed.readers import delimited, source
+
+ROWS = [["jam", "tea"], ["egg"], ["egg", "ham", "jam", "tea"], ["ham", "tea"]] * 6
+
+
+def lines(form, rows=ROWS):
+    """A line per order and item."""
+    return "".join(
+        form.format(n=n, x=x, once="" if place else n) + "\n"
+        for n, row in enumerate(rows)
+        for place, x in enumerate(row)
+    )
+
+
+def baskets(form, mark=",", rows=ROWS):
+    return "".join(form.format(n=n, x=mark.join(row)) + "\n" for n, row in enumerate(rows))
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save_text(text, name="data.csv"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return save_text
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rows"),
+    [
+        ("1,5\n2,7,9\n1,3\n", {"layout": "baskets", "header": False}, ["15", "279", "13"]),
+        ("o1,a\no2,b\no2,c\n", {"transaction": 0, "item": 1}, ["a", "bc"]),
+        ("order,item\n1,a\n2,b\n", {"transaction": 0, "item": 1}, ["a", "b"]),
+        ("x,a\ny,b\n", {"transaction": 0, "item": 1, "header": False}, ["a", "b"]),
+        ("k,0,1\nx,1,0\ny,0,1\n", {"layout": "onehot", "id_column": 0}, ["0", "1"]),
+        ("a,b\na,b\nc\n", {"layout": "baskets", "header": True}, ["ab", "c"]),
+        ("a,b,-\nc,-,-\n", {"layout": "baskets"}, ["-ab", "-c"]),
+        ("a,k,b\nx,1,y\nz,2\n", {"layout": "baskets", "id_column": "k"}, ["xy", "z"]),
+        ("o,i\n1,a\n1,-\n2,-\n", {"transaction": "o", "item": "i", "missing": "-"}, ["a", ""]),
+        ("1 2 0\n3 0 0\n", {"missing": "0"}, ["12", "3"]),
+        (
+            "o,l\n1,a;b\n2,-\n",
+            {"item_separator": ";", "separator": ",", "missing": "-"},
+            ["ab", ""],
+        ),
+        ("g,x,y,z\na,1,0,0\nb,1,2,0\n", {"transpose": True}, ["ab", "b", ""]),
+        ("a,b\nyes,no\nYes,YES\n", {}, ["a", "ab"]),
+        ("a,b\n1,\n,\n1,1\n", {}, ["a", "", "ab"]),
+        ("a\tb\nr1\t1\t0\nr2\t1\t1\nr3\t0\t1\n", {}, ["a", "ab", "b"]),
+        ("id,a,b,,\n7,1,0,,\n8,1,1\n", {}, ["a", "ab"]),
+        ('order, item\n1, "a"\n1,b\n', {}, ["ab"]),
+    ],
+)
+def test_small_files(save, text, options, rows):
+    assert ["".join(map(str, row)) for row in frayed.read(save(text), **options)] == rows
+
+
+ADVISED = {
+    "no header": lines("{n},{x}"),
+    "returns": "Invoice,SKU,Product,Qty\n" + lines("{n},,{x},1") + "99,,tea,-1\n",
+    "blank key": "Name,Receipt,Lineitem name\n" + lines("#{n},,{x}"),
+    "id once": "Order,Product\n" + lines("{once},{x}"),
+    "joined": "no,title,tags\n" + baskets("{n},Film {n},{x}", "|"),
+    "quoted": baskets('"{x}"'),
+    "two lists": "a,b\n" + baskets('"[{x}]","[1, 2]"'),
+    "zeros": baskets("{x}", rows=[[*row, "0", "0", "0"][:4] for row in ROWS]),
+    "names": baskets("{x}", rows=[["abcdefghijklmnopqrstuvwx"[n], *r] for n, r in enumerate(ROWS)]),
+    "clicks": "user,time,page\n" + lines("ann,2024-01-01 {n:02}:00:00,{x}"),
+}
+
+
+@pytest.mark.parametrize("kind", ADVISED)
+def test_advice_leads_to_the_right_rows(save, cli, kind):
+    path = save(ADVISED[kind])
+    refusal = cli("inspect", path)
+    assert refusal.status and list(read_as_advised(path)) == ROWS
+    words = shlex.split("--" + refusal.err.partition(" --")[2].partition(";")[0].split(" if ")[0])
+    flags = " ".join(words).partition(", or")[0].split(" ") if kind == "zeros" else words
+    out = cli("inspect", path, *flags, "--format", "jsonl").out
+    assert [json.loads(line)["items"] for line in out.splitlines()] == ROWS
+
+
+@pytest.mark.parametrize("form", ["T{n}", "{n}", "{n}f-a{n}"])
+def test_ids_that_the_whole_file_shows(save, form):
+    assert list(frayed.read(save(baskets(form + ",{x}")))) == ROWS
+
+
+def test_rare_first_items_are_not_taken_for_ids(save):
+    rows = [[f"rare {n}", "tea", "jam"][: 2 + n % 2] for n in range(2500)] + [["tea", "rare 7"]]
+    tx = frayed.read(save(baskets("{x}", rows=rows)), layout="baskets")
+    assert tx.n_items == 2502
+
+
+@pytest.mark.parametrize(("name", "mark"), [("a.tsv", "\t"), ("a.csv", ";")])
+def test_a_late_separator_parts_items(save, name, mark):
+    tx = frayed.read(save("tea\njam\n" * 1500 + f"tea{mark}jam\n", name), layout="baskets")
+    assert (tx.n_items, tx[-1]) == (2, ["jam", "tea"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order,item\n" + lines("{n},{x}") + "order,item\nTotal,54\n",
+        "order,item,price\n" + lines("{n},{x},2") + "Total: 108\n",
+        "Item 1,Item 2\n" + baskets("{x}") + "Item 1,Item 2\nGrand total,54\n",
+    ],
+)
+def test_a_total_and_a_repeated_header_are_no_rows(save, text):
+    tx = frayed.read(save(text))
+    assert list(tx) == ROWS and "total line" in tx.source
+
+
+@pytest.mark.parametrize("stray", ['"egg', '"egg\n9,tea\n9,"jam', '"egg\n9,tv 12"'])
+@pytest.mark.parametrize("layout", ["baskets", "long", "onehot", "table"])
+def test_an_open_quote_is_refused(save, layout, stray):
+    path = save("order,item\n" + "1,1\n" * 3000 + f"2,{stray}\n" + "3,0\n" * 9)
+    with pytest.raises(frayed.InputError, match=r"quote|line 3,003"):
+        frayed.read(path, layout=layout)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("o,i,n\n1,a,1\n\n1,b,x\n", {"transaction": "o", "item": "i", "quantity": "n"}, "line 4"),
+        ("a,b\n1,0\n0,maybe\n", {"layout": "onehot"}, "line 3: column 'b' holds 'maybe'"),
+        ("o,i\n1,a\n2\n", {"transaction": "o", "item": "i"}, "line 3"),
+        ("ann,a\nbob,b\n", {"transaction": 0, "item": 1}, "header or data"),
+        ("1,5\n2,7,9\n1,3\n", {}, "sizes or items"),
+        ("l\n\"['a' ... 'z']\"\n", {"item": "l"}, "whole list"),
+        ("o,i\n1,a\n", {"transaction": "o", "item": "i", "gap": 5}, "needs `time`"),
+        ("o,i\n1,a\n", {"transaction": "o", "bins": 5}, "does not apply"),
+        ("o,i,t\n1,a,01/02/2024\n", {"transaction": "o", "item": "i", "time": "t"}, "clear date"),
+        ("a;b,c\na;b;c,d,e\na;b;d,e\nb\n", {}, "both"),
+        ("a b\nc d e\n", {}, "spaces"),
+    ],
+)
+def test_a_refusal_names_its_cause(save, text, options, cause):
+    with pytest.raises(frayed.InputError, match=cause):
+        frayed.read(save(text), **options)
+
+
+def test_a_line_past_the_limit_is_refused(save, monkeypatch):
+    for module in (source, delimited):
+        monkeypatch.setattr(module, "LONGEST_LINE", 100)
+    for n_before in (0, 3000):
+        with pytest.raises(frayed.InputError, match="limit of 100"):
+            frayed.read(save("a,b\nb\n" * n_before + "a," * 99))
+
+
+def test_files_that_disagree_on_ids_are_refused(save):
+    with pytest.raises(frayed.InputError, match="id_column"):
+        frayed.read([save(baskets("T{n},{x}"), "a.csv"), save(baskets("{x}"), "b.csv")])
+
+
+@pytest.mark.parametrize(
+    "form", ["[{}]", "{{{}}}", "({})", "frozenset({{{}}})"], ids=["list", "set", "tuple", "frozen"]
+)
+@pytest.mark.parametrize(
+    "inner", ["'a, 1' 'b'", "'a, 1', 'b', None", '"a, 1",b', r"'a\x2c 1', 'b'"]
+)
+def test_lists_as_other_tools_spell_them(form, inner):
+    tx = Transactions.from_baskets(pa.table({"l": [form.format(inner), None]}), item="l")
+    assert list(tx) == [["a, 1", "b"], []]
+
+
+def test_a_tables_ids_and_odd_cells(save):
+    rng = random.Random(0)
+    frame = pd.DataFrame({"n": range(1, 201), "PassengerId": rng.sample(range(999), 200)})
+    frame["age"] = [rng.randrange(90) for _ in range(197)] + ["x", "y", "z"]
+    path = save(frame.to_csv(index=False))
+    for read in (
+        lambda **options: frayed.read(path, layout="table", **options),
+        lambda **options: Transactions.from_table(frame, **options),
+    ):
+        with pytest.raises(frayed.InputError, match=r"'age' holds 'x'.*`missing`"):
+            read()
+        tx = read(missing=["x", "y", "z"])
+        assert (list(tx.bins), tx.n_items) == (["age"], 4)
+        assert len(read(missing=["x", "y", "z"], id_column=False).bins) == 3
+
+
+def test_a_wide_file(save):
+    names = [f"g{n}x" for n in range(3000)]
+    body = ["".join(f",{int(n % 7 == row)}" for n in range(3000)) for row in range(7)]
+    text = "id," + ",".join(names) + "".join(f"\ns{n}{own}" for n, own in enumerate(body))
+    assert list(frayed.read(save(text))) == [sorted(names[n::7]) for n in range(7)]
