@@ -45,7 +45,7 @@ def save(tmp_path):
         ("o1,a\no2,b\no2,c\n", {"transaction": 0, "item": 1}, ["a", "bc"]),
         ("order,item\n1,a\n2,b\n", {"transaction": 0, "item": 1}, ["a", "b"]),
         ("x,a\ny,b\n", {"transaction": 0, "item": 1, "header": False}, ["a", "b"]),
-        ("k,0,1\nx,1,0\ny,0,1\n", {"layout": "onehot", "id_column": 0}, ["0", "1"]),
+        ("id,0,1\nx,1,0\ny,0,1\n", {"layout": "onehot", "id_column": 0}, ["0", "1"]),
         ("a,b\na,b\nc\n", {"layout": "baskets", "header": True}, ["ab", "c"]),
         ("a,b,-\nc,-,-\n", {"layout": "baskets"}, ["-ab", "-c"]),
         ("a,k,b\nx,1,y\nz,2\n", {"layout": "baskets", "id_column": "k"}, ["xy", "z"]),
@@ -77,7 +77,6 @@ ADVISED = {
     "quoted": baskets('"{x}"'),
     "two lists": "a,b\n" + baskets('"[{x}]","[1, 2]"'),
     "zeros": baskets("{x}", rows=[[*row, "0", "0", "0"][:4] for row in ROWS]),
-    "names": baskets("{x}", rows=[["abcdefghijklmnopqrstuvwx"[n], *r] for n, r in enumerate(ROWS)]),
     "clicks": "user,time,page\n" + lines("ann,2024-01-01 {n:02}:00:00,{x}"),
 }
 
@@ -96,6 +95,15 @@ def test_advice_leads_to_the_right_rows(save, cli, kind):
 @pytest.mark.parametrize("form", ["T{n}", "{n}", "{n}f-a{n}"])
 def test_ids_that_the_whole_file_shows(save, form):
     assert list(frayed.read(save(baskets(form + ",{x}")))) == ROWS
+
+
+def test_names_are_ids_only_if_no_item_is_as_rare(save):
+    named = [["abcdefghijklmnopqrstuvwx"[n], *row] for n, row in enumerate(ROWS)]
+    assert list(frayed.read(save(baskets("{x}", rows=named)))) == ROWS
+    path = save(baskets("{x}", rows=[*named, ["y", "fig", "nut", "rye"]]))
+    with pytest.raises(frayed.InputError, match="ids or items"):
+        frayed.read(path)
+    assert list(read_as_advised(path)) == [*ROWS, ["fig", "nut", "rye"]]
 
 
 def test_rare_first_items_are_not_taken_for_ids(save):

@@ -130,7 +130,8 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Arra
         values = as_text(values)
     if len(values) > _CHUNK_ROWS and (words := _as_words(values)) is not None:
         places, distinct = distinct_values(words)
-        return places, pa.array(distinct.to_numpy().view("S8")).cast(values.type)
+        texts = pa.array(distinct.to_numpy().view("S8")).cast(values.type)
+        return places, texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     if len(values) == 0:
         return np.zeros(0, np.int32), pa.array([], values.type)
     encoded = pc.dictionary_encode(values, null_encoding="encode")
@@ -167,8 +168,13 @@ def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[P
     places, distinct = distinct_values(values)
     if is_text(distinct.type):
         distinct = as_text(pc.utf8_trim_whitespace(distinct) if trim else distinct)
-    labels = pc.unique(distinct.filter(~is_missing(distinct))).sort()
-    return recode(distinct, labels)[places], labels
+    order = pc.sort_indices(distinct).to_numpy()
+    order = order[~is_missing(distinct)[order]]
+    labels, is_new = distinct.take(order), np.ones(len(order), bool)
+    is_new[1:] = pc.not_equal(labels[1:], labels[:-1])  # trimming may have made twins
+    codes = np.full(len(distinct), MISSING, np.int32)
+    codes[order] = np.cumsum(is_new) - 1
+    return codes[places], labels.filter(is_new)
 
 
 def recode(labels: pa.Array, known: pa.Array) -> Places:

@@ -1,5 +1,6 @@
 """The cells of one-hot data: what counts as 0 and 1, and which cells are above zero."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -26,6 +27,11 @@ def are_flags(columns: Sequence[Any]) -> bool:
     """Whether every cell is 0 or 1, true or false, yes or no, or missing."""
     columns = [own if is_arrow(own) else pa.array(own.sp_values) for own in columns]
     return all(_are_flags(c[:100]) and _are_flags(c) for _, c in batches(columns))
+
+
+@functools.lru_cache(64)
+def spell_flags(texts: frozenset[str]) -> bool:
+    return are_flags([pa.array(texts, pa.string())])
 
 
 def _are_flags(cells: pa.ChunkedArray) -> bool:

@@ -103,12 +103,12 @@ def without_ids(table: Frame) -> tuple[Frame, list[Any]]:
 
 def named(frame: Frame, pattern: str) -> list[Any]:
     """The columns with such a name, but for the blank ones."""
-    fitting = (place for place, name in enumerate(frame.names) if names.fits(pattern, name))
-    return [frame.names[p] for p in fitting if n_blank(frame.column(p)) < frame.n_rows]
+    fitting = ((x, frame.column(p)) for p, x in enumerate(frame.names) if names.fits(pattern, x))
+    return [name for name, own in fitting if any(n_blank(c) < len(c) for c in (own[:1000], own))]
 
 
 def n_blank(column: Any) -> int:
-    return int(labels.is_missing(labels.trimmed(labels.plain_array(column))).sum())
+    return int(labels.is_missing(labels.trimmed(column)).sum())
 
 
 def is_unique(column: Any) -> bool:

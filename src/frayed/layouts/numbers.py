@@ -40,6 +40,8 @@ def parse(values: pa.Array, *, money: bool = False) -> Numbers:
     if is_numeric(values.type) or pa.types.is_boolean(values.type):
         return Numbers(values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
     texts = pc.utf8_trim_whitespace(values if is_text(values.type) else as_text(values))
+    if not pc.ascii_is_decimal(texts).false_count:  # spares a wide table the expressions below
+        return Numbers(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
     texts = pc.replace_substring(texts, "\u2212", "-")
     texts = pc.replace_substring_regex(texts, "(\\d)[\u00a0\u202f](\\d{3})", r"\1\2")
     texts = (

@@ -60,6 +60,8 @@ class Grid:
         return np.add.reduceat(is_counted[self.codes], self.offsets[:-1], dtype=np.int64)
 
     def among(self, texts: list[str] | tuple[str, ...]) -> Mask:
+        if not texts:
+            return np.zeros(len(self.words), bool)
         return labels.recode(self.words, pa.array(texts, self.words.type)) >= 0
 
     def row(self, index: int) -> list[str]:

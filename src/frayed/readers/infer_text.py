@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from frayed.core.errors import InputError
 from frayed.layouts import names
 from frayed.layouts.column_names import folded
+from frayed.layouts.flags import spell_flags
 from frayed.layouts.infer import ENOUGH_ROWS
 from frayed.layouts.numbers import MISSING_WORDS
 from frayed.readers.grid import Grid
@@ -62,11 +63,11 @@ def is_header(sample: Sample) -> bool | None:
         own = {row[place].lower() for row in rows if place < len(row)} - {"", *MISSING_WORDS}
         if top in ("", *MISSING_WORDS):
             continue
-        is_flag = own | {top.lower()} <= {"0", "1", "true", "false", "yes", "no"}
-        if is_flag or top.lower() in own:
+        are_flags = 0 < len(own) < 5 and spell_flags(frozenset(own))
+        if top.lower() in own or (are_flags and spell_flags(frozenset([top]))):
             votes[False] += 1
-        elif names.fits(names.KNOWN, top) or (own and own <= {"0", "1", "true", "false"}):
-            votes[True] += 1
+        elif names.fits(names.KNOWN, top) or are_flags:
+            votes[True] += len(first) if place == 0 and names.fits(names.ID, top) else 1
         elif _are_numbers(own) or _shapes([top.lower()]) <= _shapes(own):
             votes[not _shapes([top.lower()]) <= _shapes(own) and not _are_numbers([top])] += 1
     return votes[True] > votes[False] if votes else None
@@ -122,12 +123,12 @@ def has_columns(rows: list[list[str]]) -> bool:
     return len(first) > 1 and first.isdisjoint(later) and (is_coded or len(rows) >= ENOUGH_ROWS)
 
 
-def find_lead(grid: Grid, header: list[str]) -> str:
+def find_lead(grid: Grid, header: list[str], padding: tuple[str, ...]) -> str:
     """What the first cell of each row is: "size", "id", "" for an item, or "?" in doubt."""
     firsts, is_long = grid.words.take(grid.firsts), len(grid) >= ENOUGH_ROWS
-    others = grid.words.filter(grid.is_later)
-    if firsts[0].as_py().removesuffix(".0") == str(grid.n_filled[0] - 1) and len(others):
-        sizes = pa.array(grid.n_filled - 1).cast(firsts.type)
+    others = grid.words.filter(grid.is_later & ~grid.among(padding))
+    if firsts[0].as_py().removesuffix(".0").isdecimal() and len(others):
+        sizes = pa.array(grid.count(grid.is_filled & ~grid.among(padding)) - 1).cast(firsts.type)
         if pc.replace_substring(firsts, ".0", "").equals(sizes):
             is_varied = is_long and len(sizes.unique()) > 1
             return (
@@ -149,8 +150,10 @@ def find_lead(grid: Grid, header: list[str]) -> str:
         if np.all(steps == 1) or (is_apart and is_long and np.all(steps > 0)):
             return "id" if is_long else "id?"
     # Were these items, they would repeat about as often as the others do.
-    do_repeat = grid.uses[grid.is_later].sum() > 2 * len(others) + ENOUGH_ROWS
-    return "id?" * bool(is_long and do_repeat and (is_apart or shapes == {"9"}))
+    uses = grid.uses[grid.is_later]
+    if not (is_long and uses.sum() > 2 * len(uses) and (is_apart or shapes == {"9"})):
+        return ""
+    return "id" if is_apart and 10 * np.sum(uses == 1) < len(grid) else "id?"
 
 
 def find_padding(grid: Grid, has_header: bool) -> str:
@@ -173,9 +176,11 @@ def starts_with_title(grid: Grid, sample: Sample) -> bool:
     is_alone = grid.count((grid.uses > 1) & grid.is_filled) == 0
     if not 0 < (n := int(np.argmin(is_alone))) < len(sample.rows):
         return False
+    gaps = np.flatnonzero(np.diff(sample.ends) > 1) + 1
+    if is_apart := len(gaps) == 1 and gaps[0] <= n:  # the only blank lines follow it
+        n = gaps[0]
     title, rest = [cell for row in sample.rows[:n] for cell in filled(row)], sample.after(n)
     by_luck = (1 / grid.n_filled.sum()) ** (len(title) - 1)
-    is_apart = rest.start + 1 < rest.ends[0] == rest.ends[-1] + 1 - len(rest.rows)
     longest = max(title, key=len)
     is_wordy = " " in longest and len(longest) > 1.5 * max(len(c) for r in rest.rows for c in r)
     looks_so = 3 * n <= len(grid) and (is_apart or is_wordy or title[0].startswith(("# ", "```")))

@@ -116,10 +116,12 @@ def _read_lines(
     grid, note = basket_lines.without_extras(Grid.of(cells, body.start), header)
     if not len(grid):
         raise doubt or EmptyFile("it has a header but no rows")
-    lead = "id" * has_id if options.id_column is not None else infer_text.find_lead(grid, header)
     padding = tuple(map(str, several(options.missing)))
     if options.missing is None:
         padding = tuple(filled([infer_text.find_padding(grid, bool(header))]))
+    lead = "id" * has_id
+    if options.id_column is None:
+        lead = infer_text.find_lead(grid, header, padding)
     is_sure = options.missing is not None or set(padding) <= {"None", *MISSING_WORDS}
     if doubt:
         _check_cells(body)

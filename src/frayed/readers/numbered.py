@@ -36,7 +36,7 @@ def is_numbered(lines: list[str], ending: str) -> bool:
     is_marked = ending in (".dat", ".fimi", ".spmf")
     if any(line.endswith(" -2") or re.fullmatch(r"[\d ]+:\d+:[\d ]+", line) for line in data[:3]):
         raise InputError("it holds SPMF sequences or utilities; frayed reads plain itemsets")
-    is_spaced = any(re.search(r"\d +\d", line) for line in data)
+    is_spaced = any(" " in line for line in data) and any(re.search(r"\d +\d", x) for x in data)
     return bool(data) and (is_marked or is_spaced) and all(map(_NUMBERS.fullmatch, data))
 
 

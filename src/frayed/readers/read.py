@@ -79,7 +79,7 @@ def read(
     _check_quotes(coded, pieces[0], name)
     how = pieces[0].how + (f" ({note})" if note else "")
     carried = typed(coded.carried, from_text=pieces[0].categories is not None)
-    tx = Transactions(*coded._replace(note=how, carried=carried), _path=name)  # type: ignore[misc]
+    tx = Transactions(*coded._replace(note=how, carried=carried), _path=name)
     if isinstance(map_items, str | os.PathLike):
         map_items = read_item_map(map_items, encoding)
     return tx if map_items is None else tx.map_items(map_items)
