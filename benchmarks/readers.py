@@ -88,7 +88,21 @@ def every_reader(folder):
         row(name, small, large, (folder / name).stat().st_size / 1e6 / large)
 
 
+def odd_shapes(folder):
+    row, rng = table("Odd shapes", "File", "MB", "Seconds"), np.random.default_rng(0)
+    flags = pl.DataFrame(rng.integers(0, 2, (100, 20_000))).write_csv()
+    line = ",".join(f"item {n}" for n in rng.integers(0, 100_000, 1_850_000))
+    for name, text, options in [
+        ("20,000 one-hot columns", flags, {}),
+        ("20,000 columns of a table", flags, {"layout": "table"}),
+        ("One long line", f"{line}\nitem 1,item 2\nitem 3\n", {"layout": "baskets"}),
+    ]:
+        (path := folder / "odd.csv").write_text(text)
+        row(name, len(text) / 1e6, timed(lambda p=path, o=options: frayed.read(p, **o), 3)[1])
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         long_data(Path(folder))
         every_reader(Path(folder))
+        odd_shapes(Path(folder))

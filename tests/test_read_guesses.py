@@ -61,6 +61,8 @@ def save(tmp_path):
         ("a,b\n1,\n,\n1,1\n", {}, ["a", "", "ab"]),
         ("a\tb\nr1\t1\t0\nr2\t1\t1\nr3\t0\t1\n", {}, ["a", "ab", "b"]),
         ("id,a,b,,\n7,1,0,,\n8,1,1\n", {}, ["a", "ab"]),
+        ('order,item,x\n1,a,"Hi, all\nbye"\n1,b,\n', {}, ["ab"]),
+        ("id,a,b\n7,1,0\n8,1,1\nTotal,2,1\n", {}, ["a", "ab"]),
         ('order, item\n1, "a"\n1,b\n', {}, ["ab"]),
     ],
 )
@@ -152,6 +154,8 @@ def test_an_open_quote_is_refused(save, layout, stray):
         ("o,i\n1,a\n", {"transaction": "o", "bins": 5}, "does not apply"),
         ("o,i,t\n1,a,01/02/2024\n", {"transaction": "o", "item": "i", "time": "t"}, "clear date"),
         ("a;b,c\na;b;c,d,e\na;b;d,e\nb\n", {}, "both"),
+        ("o,i,t\n1,a,45352.4\n", {"transaction": "o", "item": "i", "time": "t"}, "sheet's days"),
+        ('order,item,x\n1,a,"big\n2,b,c\n3,c,12"\n3,d,e\n', {}, "quote"),
         ("a b\nc d e\n", {}, "spaces"),
     ],
 )

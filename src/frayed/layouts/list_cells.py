@@ -31,14 +31,15 @@ def _first_texts(column: Any) -> list[str]:
 
 
 def holds_lists(column: Any) -> bool:
-    """Texts are judged by the first of them; one further down that is no list is refused."""
+    """Texts are judged by the first of them; a stray one is refused when it is read."""
     if is_arrow(column) and is_list(column.type):
         return True
     cells = _first_texts(column)
-    are_wrapped = all(
-        cell[0] != "(" and '":' not in cell and _LIST.fullmatch(cell) for cell in cells
-    )
-    return are_wrapped and any(re.search(r"""[,'" ]|^\[\d*\]""", cell) for cell in cells)
+    lists = [
+        cell for cell in cells if cell[0] != "(" and '":' not in cell and _LIST.fullmatch(cell)
+    ]
+    is_telling = any(re.search(r"""[,'" ]|^\[\d*\]""", cell) for cell in lists)
+    return is_telling and len(lists) >= 0.9 * len(cells)
 
 
 def holds_mark(column: Any, mark: str) -> bool:

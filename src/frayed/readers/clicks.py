@@ -14,6 +14,7 @@ from frayed.layouts.times import parse_times
 from frayed.readers.sessions import sessions_of
 
 _TICKS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+_SHEET_DAYS = (30_000, 60_000)  # how a spreadsheet counts the years 1982 to 2064
 _LATEST = 1e11  # in seconds since 1970; a larger number counts smaller units
 
 
@@ -42,11 +43,15 @@ def _moments(cells: pa.Array, name: str) -> pa.Array:
         found = (
             parse_times(cells) if amounts.invalid else pa.array(amounts.values, from_pandas=True)
         )
+    cure = "write all its cells in one form, such as 2024-01-31 09:30:00"
+    if found is not None and numbers.is_numeric(found.type) and found.null_count < len(found):
+        values = numbers.parse(found).values
+        if _SHEET_DAYS[0] < np.nanmin(values) <= np.nanmax(values) < _SHEET_DAYS[1]:
+            raise BadCell(name, _first_odd(cells), "clearly seconds or a sheet's days", cure)
     if found is not None and pa.types.is_date(found.type):
         return found.cast(pa.timestamp("s"))
     if found is not None and (pa.types.is_timestamp(found.type) or numbers.is_numeric(found.type)):
         return found
-    cure = "write all its cells in one form, such as 2024-01-31 09:30:00"
     raise BadCell(name, _first_odd(cells), "a clear date and time", cure)
 
 

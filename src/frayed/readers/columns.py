@@ -53,13 +53,19 @@ def _uneven_columns(cells: Cells, plan: Plan, places: list[int]) -> list[pa.Arra
 def without_extras(frame: Frame, has_header: bool) -> tuple[Frame, str]:
     """Less a total line and the copies of a header that joined files have; and a note on those."""
     notes = []
-    if frame.n_rows > 1 and is_total(column[-1].as_py().strip() for column in frame.columns):
+    is_last_total = frame.n_rows > 1 and is_total(c[-1].as_py().strip() for c in frame.columns)
+    if is_last_total and _is_new(next(c for c in frame.columns if c[-1].as_py().strip())):
         frame = frame._replace(columns=[c[:-1] for c in frame.columns], n_rows=frame.n_rows - 1)
         notes.append("left out a total line")
     if has_header and len(frame.names) > 1 and not are_flags([pa.array(frame.names)]):
         frame, n_copies = _without(frame, frame.names)
         notes += [f"left out {counted(n_copies, 'repeated header')}"] * bool(n_copies)
     return frame, "; ".join(notes)
+
+
+def _is_new(column: Any) -> bool:
+    """Whether no other cell is like the last."""
+    return _equal(column, column[-1].as_py().strip()).sum() == 1
 
 
 def without_blank_rows(frame: Frame) -> Frame:

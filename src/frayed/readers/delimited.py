@@ -2,9 +2,12 @@
 
 import csv
 import io
+import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from operator import methodcaller
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +15,7 @@ import pyarrow.compute as pc
 
 from frayed.core.errors import InputError
 from frayed.readers.sample import Sample
-from frayed.readers.source import LONGEST_LINE, Source, check_line
+from frayed.readers.source import LONGEST_LINE, SAMPLE_LINES, Source, check_line
 
 CELLS = pa.large_list(pa.large_string())
 _BLOCK_BYTES = 1 << 22
@@ -93,7 +96,11 @@ class Delimited:
         text = pa.array([self._after(self._skipped) + "\n"], pa.large_string())
         ends = re.escape(self.separator) + r"\n"
         quoted, bare = r'"(?:[^"]|"")*"', rf' *(?:[^" {ends}][^{ends}]*)?'
-        if pc.match_substring_regex(text, rf"^(?:(?:{quoted}|{bare})[{ends}])*$")[0].as_py():
+
+        def is_made_of(cell: str) -> bool:
+            return pc.match_substring_regex(text, rf"^(?:(?:{cell}|{bare})[{ends}])*$")[0].as_py()
+
+        if is_made_of(r'"(?:[^"\n]|"")*"'):
             return True
         then_text = rf'"(?:[^"\n]|"")*"[^"{ends}][^{ends}]*'
         sound = rf"^(?:(?: *{quoted} *| *{then_text}|{bare})[{ends}])*"
@@ -101,4 +108,19 @@ class Delimited:
             line = self._text.count("\n") + 2 - rest.count("\n")
             cell = rest.partition("\n")[0].strip()
             raise InputError(f"line {line:,}: the quote of {cell!r:.40} is not closed; mend it")
-        return False
+        self._check_spans()
+        return is_made_of(quoted)
+
+    def _check_spans(self) -> None:
+        """A stray quote and a later inch mark make one cell of all the rows between them."""
+        rows = filter(None, self._reader(io.StringIO(self._after(self._skipped))))
+        head = list(itertools.islice(rows, SAMPLE_LINES))
+        width, n_usual = Counter(map(len, head)).most_common(1)[0]
+        per_row = width - 1 if 2 * n_usual > len(head) else 0
+        cells = itertools.chain.from_iterable(itertools.chain(head, rows))
+        for cell in filter(methodcaller("count", "\n"), cells):
+            n_breaks = len(re.findall(r"\n+", cell))
+            if cell.count(self.separator) >= max(1, n_breaks * per_row):
+                raise InputError(
+                    f"the quote before {cell!r:.40} is not closed on its line; mend it"
+                )

@@ -32,7 +32,7 @@ def read_cells(cells: Cells, sample: Sample, options: ReadOptions, partition: Pa
         return _read_columns(cells, table, sample, partition)
     if options.layouts == ["baskets"]:
         return _read_lines(cells, sample, options, None, table)
-    head = body.as_frame(table.names)
+    head, _ = columns.without_extras(body.as_frame(table.names), table.has_header)
     if abs(body.usual_width - len(table.names)) <= table.names.count("") + 1 and head.n_rows:
         found = (
             infer(head, options.given)

@@ -1,6 +1,7 @@
 """Knows a file's format, and hands the file to that format's reader."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow.compute as pc
@@ -47,11 +48,11 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
     elif is_bare and numbered.is_numbered(telling, source.ending):
         coded = numbered.read_numbered(source.text(), options.skip_rows, options.missing)
         return Piece(replace(options, layout="baskets"), coded, "numbered baskets")
-    text = delimited(source, lines, telling, options)
+    text = _delimited(source, lines, telling, options)
     return read_cells(text, text.sample(lines), options, partition)
 
 
-def delimited(
+def _delimited(
     source: Source, lines: list[str], telling: list[str], options: ReadOptions
 ) -> Delimited:
     skipped, separator = options.skip_rows or 0, options.separator
@@ -77,16 +78,14 @@ def _telling_lines(source: Source, lines: list[str], options: ReadOptions) -> li
 def located(bad: BadCell, sources: list[Source], options: ReadOptions) -> InputError:
     """The same complaint with its file and line, if the cell is in delimited text or a sheet."""
     for source in sources:
-        with source.error_context():
+        if source.ending in (*parquet.ENDINGS, *json_files.ENDINGS):
+            continue
+        with suppress(InputError), source.error_context():
             if source.ending in WORKBOOKS:
                 cells: Cells = Sheet(source, options.sheet)
-            elif source.ending in (*parquet.ENDINGS, *json_files.ENDINGS) or not source.holds(
-                b"\n"
-            ):
-                continue
             else:
                 lines = source.first_lines(options.skip_rows or 0)
-                cells = delimited(source, lines, lines[options.skip_rows or 0 :], options)
+                cells = _delimited(source, lines, lines[options.skip_rows or 0 :], options)
             place = None
             for row, line in cells.numbered_rows(options.skip_rows or 0):
                 texts = [cell.strip() for cell in row]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.errors import BadCell, InputError, counted, listed
@@ -76,7 +75,6 @@ def read(
     note = "; ".join(filter(None, notes))
     if coded.rows.n_rows == 0:
         raise InputError(f"{name} has no rows{'; ' * bool(note)}{note}")
-    _check_quotes(coded, pieces[0], name)
     how = pieces[0].how + (f" ({note})" if note else "")
     carried = typed(coded.carried, from_text=pieces[0].categories is not None)
     tx = Transactions(*coded._replace(note=how, carried=carried), _path=name)
@@ -133,18 +131,6 @@ def _check_partitions(pieces: list[Piece], sources: list[Source]) -> None:
             f"the same {apart[-1]} is in several folders; if those are different orders set "
             f"{spelled(plain | {'transaction': apart})}; otherwise set {spelled(plain)}"
         )
-
-
-def _check_quotes(coded: Coded, piece: Piece, name: str) -> None:
-    """Two stray quotes make one cell of all the lines between them."""
-    if piece.plan is not None and labels.is_text(coded.labels.type):
-        spanning = coded.labels.filter(pc.match_substring(coded.labels, "\n"))
-        spanning = spanning.filter(pc.match_substring(spanning, piece.plan.separator))
-        if len(spanning):
-            raise InputError(
-                f"cannot read {name}: the quote before {spanning[0].as_py()!r:.40} "
-                "is not closed on its line; mend it"
-            )
 
 
 def combine(pieces: list[Piece]) -> Coded:
