@@ -94,6 +94,9 @@ def from_frame(
         return coded._replace(row_ids=frame.row_ids, carried=frame.carried)
     columns = [plain_array(frame.column(place)) for place in range(len(frame.names))]
     columns = [column for column in columns if column.null_count < len(column)]
+    for name, column in zip(frame.names, frame.columns, strict=True):
+        if is_arrow(column) and pa.types.is_nested(column.type):
+            raise InputError(f"the column {name!r} holds objects, not items; leave it out")
     codes, known = labels.encode(joined(columns or [pa.array([], pa.large_string())]), trim=trim)
     row = np.tile(np.arange(frame.n_rows), len(columns))
     return Coded(

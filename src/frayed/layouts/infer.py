@@ -56,7 +56,7 @@ def _baskets(frame: Frame, given: Options) -> Options | None:
         is_sure = item in lists or given["layouts"] == ["baskets"]
     elif lists or mark:
         lists = [name for name in lists if names.fits(names.ITEM, name)] or lists
-        item, is_sure = (lists or frame.names)[0], len(lists or frame.names) == 1
+        item, is_sure = next(iter(lists or frame.names), None), len(lists or frame.names) == 1
     else:
         slots = names.stem(frame.without(find_id(frame)).names)
         item, is_sure = None, given["layouts"] == ["baskets"] or names.fits(names.ITEM, slots)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.errors import InputError, listed
@@ -103,7 +103,8 @@ def _long(frame: Frame, options: ReadOptions, categories: list[str] | None) -> P
     columns = {name: frame.column(frame.names.index(name)) for name in used}
     for name in keys if options.fill_down else ():
         ids = trimmed(plain_array(columns[name]))
-        columns[name] = pc.fill_null_forward(pc.if_else(labels.is_missing(ids), None, ids))
+        lines = np.maximum.accumulate(np.where(labels.is_missing(ids), 0, np.arange(len(ids))))
+        columns[name] = ids.take(lines)
     kind = "long data" if options.time is None else "sessions"
     how = f"{kind}, {options.item} by {' and '.join(keys)}"
     return Piece(

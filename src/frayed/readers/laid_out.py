@@ -60,6 +60,8 @@ def read_planned(cells: Cells, plan: Plan) -> Piece:
     """More lines of a file whose plan is settled."""
     if plan.by_lines:
         return _baskets(*basket_lines.without_extras(Grid.of(cells, plan.start), plan.names), plan)
+    if plan.options.layout != "long" and plan.options.id_column is None:
+        plan = plan._replace(options=replace(plan.options, id_column=False))
     return _read_columns(cells, plan, None, ())
 
 
