@@ -58,7 +58,7 @@ def save(tmp_path):
         ),
         ("g,x,y,z\na,1,0,0\nb,1,2,0\n", {"transpose": True}, ["ab", "b", ""]),
         ("2,a,b\n1,c\n", {}, ["ab", "c"]),
-        ("c,d\na,x\nb,-\na,x\n", {"missing": "-"}, ["c=ad=x", "c=b", "c=ad=x"]),
+        ("c,d\n1,x\n2,-\n1,x\n", {"missing": "-"}, ["c=1d=x", "c=2", "c=1d=x"]),
         ("a,b\nyes,no\nYes,YES\n", {}, ["a", "ab"]),
         ("a,b\n1,\n,\n1,1\n", {}, ["a", "", "ab"]),
         ("a\tb\nr1\t1\t0\nr2\t1\t1\nr3\t0\t1\n", {}, ["a", "ab", "b"]),
