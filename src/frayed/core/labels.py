@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -27,6 +28,9 @@ def is_text(kind: pa.DataType) -> bool:
 
 def as_text(values: pa.Array) -> pa.Array:
     """A whole number is spelled the same whether an integer, a float or a decimal holds it."""
+    if values.type == pa.uuid():
+        texts = [None if own is None else str(own) for own in values.to_pylist()]
+        return pa.array(texts, pa.large_string())
     if pa.types.is_floating(values.type):
         is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**63))
         integers = pc.if_else(is_whole, values, None).cast(pa.int64(), safe=False)
@@ -138,11 +142,12 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Arra
         values = values.cast(values.type.value_type)
     if pa.types.is_nested(values.type):
         raise InputError(f"labels must be plain text, numbers or dates; got {values.type}")
-    if pa.types.is_null(values.type) or pa.types.is_string_view(values.type):
+    if values.type in (pa.null(), pa.string_view(), pa.uuid()):
         values = as_text(values)
     if len(values) > _CHUNK_ROWS and (words := _as_words(values)) is not None:
         places, distinct = distinct_values(words)
-        return places, pa.array(distinct.to_numpy().view("S8")).cast(values.type)
+        texts = pa.array(distinct.to_numpy().view("S8")).cast(values.type)
+        return places, texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     if len(values) == 0:
         return np.zeros(0, np.int32), pa.array([], values.type)
     encoded = pc.dictionary_encode(values, null_encoding="encode")
@@ -179,8 +184,13 @@ def encode(values: pa.Array | pa.ChunkedArray, *, trim: bool = False) -> tuple[P
     places, distinct = distinct_values(values)
     if is_text(distinct.type):
         distinct = as_text(pc.utf8_trim_whitespace(distinct) if trim else distinct)
-    labels = pc.unique(distinct.filter(~is_missing(distinct))).sort()
-    return recode(distinct, labels)[places], labels
+    order = pc.sort_indices(distinct).to_numpy()
+    order = order[~is_missing(distinct)[order]]
+    labels, is_new = distinct.take(order), np.ones(len(order), bool)
+    is_new[1:] = pc.not_equal(labels[1:], labels[:-1])  # trimming may have made twins
+    codes = np.full(len(distinct), MISSING, np.int32)
+    codes[order] = np.cumsum(is_new) - 1
+    return codes[places], labels.filter(is_new)
 
 
 def recode(labels: pa.Array, known: pa.Array) -> Places:
@@ -220,7 +230,7 @@ def plain_array(values: pa.Array | pa.ChunkedArray) -> pa.Array:
     """One plain array."""
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
-    if is_text(values.type):
+    if is_text(values.type) or values.type == pa.uuid():
         values = as_text(values)
     return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
@@ -251,16 +261,16 @@ def codes_of(option: str, wanted: Any, known: pa.Array) -> Ints:
 
 
 def chained(parts: Sequence[pa.Array | pa.ChunkedArray]) -> pa.ChunkedArray:
-    """The parts as one column. Unlike numbers meet as numbers if they can, and all else as text."""
-    kinds = {part.type for part in parts} - {pa.null()} or {pa.null()}
-    if len(kinds) > 1:
-        try:
-            schemas = [pa.schema({"": kind}) for kind in kinds]
-            kind = pa.unify_schemas(schemas, promote_options="permissive")[0].type
-            parts = [part.cast(kind) for part in parts]
-        except pa.ArrowException:
-            kind, parts = pa.large_string(), [as_text(plain_array(part)) for part in parts]
-    else:
-        kind = kinds.pop()
+    """The parts as one column, of a type that holds every value exactly; of text, if none does."""
     chunks = [chunk for part in parts for chunk in getattr(part, "chunks", [part])]
-    return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)
+    kinds = {part.type for part in parts}
+    if len(kinds) == 1:
+        return pa.chunked_array(chunks, kinds.pop())
+    with suppress(pa.ArrowException):
+        schemas = [pa.schema({"": kind}) for kind in kinds]
+        common = pa.unify_schemas(schemas, promote_options="permissive")[0].type
+        # Blanks make floats of whole numbers.
+        for kind in [pa.int64()] * any(map(pa.types.is_integer, kinds)) + [common]:
+            with suppress(pa.ArrowInvalid):
+                return pa.chunked_array([chunk.cast(kind) for chunk in chunks], kind)
+    return pa.chunked_array([as_text(plain_array(chunk)) for chunk in chunks], pa.large_string())

@@ -15,8 +15,8 @@ from frayed.core.arrays import Array
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
 from frayed.groups.contrast_table import Contrast
-from frayed.layouts.baskets import is_list
 from frayed.layouts.bins import Bins
+from frayed.layouts.list_cells import is_list
 from frayed.storage.packing import unpacked
 from frayed.tables.patterns import Patterns
 
@@ -89,9 +89,9 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
 
 
 def _contrast(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Contrast:
-    columns = _numbers(table, ("items", "group"), known["n_rows"])
+    columns = number_columns(table, ("items", "group"), known["n_rows"])
     require("group" in table.column_names, "it lacks the column `group`")
-    rows, names, places = _itemsets(_lists(table, "items"), None)
+    rows, names, places = _itemsets(list_column(table, "items"), None)
     shown = Rows(rows.offsets, rows.items[np.argsort(places)])
     groups = plain_array(table["group"])
     return Contrast(_rows=shown, groups=groups, _columns=columns, labels=names, **known)
