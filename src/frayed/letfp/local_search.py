@@ -7,7 +7,7 @@ from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows, distinct
 from frayed.letfp.genetic import evolve
-from frayed.letfp.similarity import Similarity, in_core
+from frayed.letfp.similarity import Scorer, Similarity, in_core
 from frayed.overlaps.inverted_index import InvertedIndex
 
 # The paper leaves these open, and its steps 5 and 6 have no end.
@@ -43,15 +43,11 @@ class LocalSearch:
         if self.data.weights[chosen].sum() < self.least_rows:
             return None
         part = self.data.subset(chosen)
-
-        def fitness(patterns: Rows) -> Floats:
-            tolerances, supports = self.similarity.fit(self.job, part, patterns)
-            return supports / tolerances  # equation 12
-
-        patterns, tolerances = self._extract(part, evolve(part, fitness, self.rng))
+        scorer = Scorer(self.job, self.similarity, part)
+        patterns, tolerances = self._extract(scorer, evolve(part, scorer.fitness, self.rng))
         if patterns.n_rows == 0:
             return None
-        nearest = self.similarity.nearest(InvertedIndex.of_merged(part), patterns)
+        nearest = self.similarity.nearest(scorer.index, patterns)
         assignment = nearest.assignment
         if self.zoom:
             assignment[~in_core(nearest, tolerances)] = -1
@@ -70,19 +66,11 @@ class LocalSearch:
                 self._found.append((patterns.between(index, index + 1), np.array([tolerance])))
         return np.sort(np.concatenate(outside))
 
-    def _extract(self, part: WeightedRows, population: Rows) -> tuple[Rows, Floats]:
+    def _extract(self, scorer: Scorer, population: Rows) -> tuple[Rows, Floats]:
         """The individuals, fittest first, whose cores are mostly rows that no fitter one has."""
-        population = distinct(population, part.n_items)
-        tolerances, _ = self.similarity.fit(self.job, part, population)
-        is_covered, index = np.zeros(part.n_rows, bool), InvertedIndex.of_merged(part)
-        is_kept = np.zeros(population.n_rows, bool)
-        for place in range(population.n_rows):
-            nearest = self.similarity.nearest(index, population.between(place, place + 1))
-            core = in_core(nearest, tolerances[place : place + 1])
-            new_rows = part.weights[core & ~is_covered].sum()
-            if new_rows >= max(self.least_rows, part.weights[core].sum() / 2):
-                is_kept[place] = True
-                is_covered |= core
+        population = distinct(population, self.data.n_items)
+        tolerances, _ = scorer.fit(population)
+        is_kept = scorer.with_new_cores(population, tolerances, self.least_rows)
         return population.take(np.flatnonzero(is_kept)), tolerances[is_kept]
 
     def aggregate(self, patterns: Rows, tolerances: Floats, cut: float, robust: bool) -> Rows:

@@ -13,7 +13,7 @@ from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.letfp import similarity_kernels as kernels
-from frayed.letfp.similarity_kernels import Fitted, Histogram, Measure, Nearest
+from frayed.letfp.similarity_kernels import Cover, Fitted, Histogram, Measure, Nearest
 from frayed.overlaps.inverted_index import InvertedIndex
 
 SIMILARITIES = {
@@ -28,32 +28,21 @@ SIMILARITIES = {
     "hierarchy": kernels.HIERARCHY,
 }
 CORE_WIDTH = 3  # a row is in a pattern's core if its support (13) is at least exp(-3)
-_ENTRIES_PER_TASK = 1 << 22
+_ENTRIES_PER_TASK = 1 << 25
+_VISITS_PER_TASK = 1 << 19
 
 
 class Similarity(Measure):
     """A measure with the methods that call its kernels."""
 
     def fit(self, job: Job, data: WeightedRows, patterns: Rows, steps: int = 30) -> Fitted:
-        tolerances, supports = np.empty(patterns.n_rows), np.empty(patterns.n_rows)
-        index = InvertedIndex.of_merged(data)
-
-        def fit_part(start: int, end: int) -> None:
-            tally = np.zeros((kernels.SHORT_ROW, kernels.SHORT_ROW), np.int64)
-            work = Histogram(np.empty((data.n_rows + 1, 2)), tally, np.zeros(data.n_rows))
-            part, own = patterns.between(start, end), index.for_thread()
-            fitted = Fitted(tolerances[start:end], supports[start:end])
-            kernels.fit_tolerances(self, own, data.weights, part, steps, work, fitted)
-
-        n_tasks = min(16, 1 + 8 * len(data.rows.items) * patterns.n_rows // _ENTRIES_PER_TASK)
-        job.ranges(fit_part, patterns.n_rows, -(-patterns.n_rows // n_tasks))
-        return Fitted(tolerances, supports)
+        return Scorer(job, self, data).fit(patterns, steps)
 
     def nearest(self, index: InvertedIndex, patterns: Rows) -> Nearest:
         """Each row's most similar pattern, the first of equals, and its score."""
         assignment, scores = nearest = Nearest(np.full(index.n_rows, -1), np.zeros(index.n_rows))
         kinship = np.zeros(index.n_rows if self.kind == kernels.HIERARCHY else 0)
-        step = max(1, 8 * _ENTRIES_PER_TASK // max(1, len(index.columns.items)))
+        step = max(1, _ENTRIES_PER_TASK // max(1, len(index.columns.items)))
         for first in range(0, patterns.n_rows, step):
             last = min(first + step, patterns.n_rows)
             kernels.find_nearest(self, index, patterns, first, last, kinship, nearest)
@@ -63,6 +52,62 @@ class Similarity(Measure):
                 is_taken = (index.lengths > 0) & ((assignment < 0) | (assignment > place))
                 assignment[is_taken], scores[is_taken] = place, 1
         return nearest
+
+
+class Scorer:
+    """Fits batch after batch of patterns to the same rows, and keeps its work arrays."""
+
+    def __init__(self, job: Job, measure: Measure, data: WeightedRows) -> None:
+        self.job, self.measure, self.data = job, measure, data
+        self.index = InvertedIndex.of_merged(data)
+        self._column_lengths = data.columns.lengths
+        self._spare: list[tuple[InvertedIndex, Histogram]] = []
+
+    def fit(self, patterns: Rows, steps: int = 30) -> Fitted:
+        n_patterns, (offsets, items) = patterns.n_rows, patterns
+        tolerances, supports = np.empty(n_patterns), np.empty(n_patterns)
+
+        def fit_part(start: int, end: int) -> None:
+            try:
+                index, work = self._spare.pop()
+            except IndexError:
+                index, n_rows = self.index.for_thread(), self.data.n_rows
+                tally = np.zeros((kernels.SHORT_ROW, kernels.SHORT_ROW), np.int64)
+                work = Histogram(np.empty((n_rows + 1, 2)), tally, np.zeros(n_rows))
+            part, data = Rows(offsets[start : end + 1], items), self.data
+            fitted = Fitted(tolerances[start:end], supports[start:end])
+            kernels.fit_tolerances(
+                self.measure, index, data.weights, data.total, part, steps, work, fitted
+            )
+            self._spare.append((index, work))
+
+        # Threads take longer to start than a small batch takes to score.
+        n_visits = len(self.data.rows.items) * n_patterns
+        if n_visits > _VISITS_PER_TASK and self.measure.kind != kernels.HIERARCHY:
+            n_visits = int(self._column_lengths[items[offsets[0] : offsets[-1]]].sum())
+        n_tasks = min(16, 1 + n_visits // _VISITS_PER_TASK)
+        self.job.ranges(fit_part, n_patterns, -(-n_patterns // n_tasks))
+        return Fitted(tolerances, supports)
+
+    def fitness(self, patterns: Rows) -> Floats:
+        """Equation 12."""
+        tolerances, supports = self.fit(patterns)
+        return supports / tolerances
+
+    def with_new_cores(self, patterns: Rows, tolerances: Floats, least_rows: int) -> Mask:
+        """Marks each pattern whose core is mostly rows that no marked one before it has."""
+        n_rows, is_kept = self.data.n_rows, np.zeros(patterns.n_rows, bool)
+        cover = Cover(np.zeros(n_rows, bool), np.zeros(n_rows), is_kept)
+        kernels.cover_rows(
+            self.measure,
+            self.index,
+            self.data.weights,
+            patterns,
+            CORE_WIDTH * tolerances,
+            least_rows,
+            cover,
+        )
+        return is_kept
 
 
 def similarity_of(parameters: Mapping[str, Any], names: pa.Array) -> Similarity:

@@ -6,8 +6,8 @@ The inverted index finds the rows that share anything with a pattern; all others
 import math
 from typing import NamedTuple
 
-from frayed.core.arrays import Codes, Floats, Ints
-from frayed.core.compiler import helper, kernel, signed
+from frayed.core.arrays import Codes, Floats, Ints, Mask
+from frayed.core.compiler import helper, inlined, kernel, signed, unsigned
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.overlaps.inverted_index import InvertedIndex, tally_shared
 
@@ -54,6 +54,12 @@ class Histogram(NamedTuple):
     bins: Floats  # a line for each score: the score, and the weight of its rows
     tally: Ints  # the weight of the short rows, by (shared, length)
     kinship: Floats  # per row
+
+
+class Cover(NamedTuple):
+    is_covered: Mask  # per row
+    kinship: Floats  # per row
+    is_kept: Mask  # per pattern
 
 
 @helper
@@ -105,6 +111,19 @@ def _compare(index: InvertedIndex, paths: Rows, pattern: Codes, kinship: Floats)
     return n_touched
 
 
+@inlined
+def _take_score(
+    measure: Measure, index: InvertedIndex, kinship: Floats, size: int, row: int
+) -> float:
+    """The score of a row that `_compare` has touched, whose work arrays it clears."""
+    length = index.lengths[row]
+    score = similarity(measure.kind, measure.max_missing, signed(index.shared[row]), size, length)
+    index.shared[row] = 0
+    if measure.kind == HIERARCHY:
+        score, kinship[row] = max(score, kinship[row] / (size * length)), 0
+    return score
+
+
 @helper
 def _fill_bins(
     measure: Measure,
@@ -122,14 +141,12 @@ def _fill_bins(
     for at in range(_compare(index, paths, pattern, kinship)):
         row = touched[at]
         common, length, weight = signed(shared[row]), lengths[row], signed(weights[row])
-        shared[row] = 0
         untouched -= weight
         if kind != HIERARCHY and length < SHORT_ROW:
-            tally[common, length] += weight
+            tally[unsigned(common), unsigned(length)] += weight
+            shared[row] = 0
             continue
-        score = similarity(kind, max_missing, common, size, length)
-        bins[n_bins, 0], bins[n_bins, 1] = max(score, kinship[row] / (size * length)), weight
-        kinship[row] = 0
+        bins[n_bins, 0], bins[n_bins, 1] = _take_score(measure, index, kinship, size, row), weight
         n_bins += 1
     bins[0, 0], bins[0, 1] = similarity(kind, max_missing, 0, size, 1), untouched
     for common in range(1, min(size + 1, SHORT_ROW)):
@@ -165,14 +182,12 @@ def fit_tolerances(
     measure: Measure,
     index: InvertedIndex,
     weights: Codes,
+    total: int,
     patterns: Rows,
     steps: int,
     histogram: Histogram,
     fitted: Fitted,
 ) -> None:
-    total = 0
-    for row in range(len(weights)):
-        total += signed(weights[row])
     for place in range(len(fitted.tolerances)):
         pattern = patterns.items[patterns.offsets[place] : patterns.offsets[place + 1]]
         n_bins = _fill_bins(measure, index, weights, total, pattern, histogram)
@@ -191,16 +206,41 @@ def find_nearest(
     nearest: Nearest,
 ) -> None:
     """Gives each row to the first of the patterns `first..last` that beats its score so far."""
-    kind, max_missing, paths = measure
-    _, lengths, shared, touched = index
     for place in range(first, last):
         pattern = patterns.items[patterns.offsets[place] : patterns.offsets[place + 1]]
-        size = len(pattern)
-        for at in range(_compare(index, paths, pattern, kinship)):
-            row = touched[at]
-            score = similarity(kind, max_missing, signed(shared[row]), size, lengths[row])
-            shared[row] = 0
-            if kind == HIERARCHY:
-                score, kinship[row] = max(score, kinship[row] / (size * lengths[row])), 0
+        for at in range(_compare(index, measure.paths, pattern, kinship)):
+            row = index.touched[at]
+            score = _take_score(measure, index, kinship, len(pattern), row)
             if score > nearest.scores[row]:
                 nearest.scores[row], nearest.assignment[row] = score, place
+
+
+@kernel
+def cover_rows(
+    measure: Measure,
+    index: InvertedIndex,
+    weights: Codes,
+    patterns: Rows,
+    widths: Floats,
+    least_rows: int,
+    cover: Cover,
+) -> None:
+    """Keeps a pattern if `least_rows` of its core, and half of it, are not yet covered."""
+    is_covered, kinship, is_kept = cover
+    core = index.touched
+    for place in range(len(is_kept)):
+        pattern = patterns.items[patterns.offsets[place] : patterns.offsets[place + 1]]
+        size, n_core, weight, new_weight = len(pattern), 0, 0, 0
+        n_touched = _compare(index, measure.paths, pattern, kinship)
+        # A pattern that may lack all its items also takes rows that the index never finds.
+        takes_all = measure.kind == FAULT_TOLERANT and size <= measure.max_missing
+        for at in range(len(weights) if takes_all else n_touched):
+            row = at if takes_all else signed(index.touched[at])
+            if (1 - _take_score(measure, index, kinship, size, row)) ** 2 <= widths[place]:
+                core[n_core] = row
+                n_core += 1
+                weight += signed(weights[row])
+                new_weight += signed(weights[row]) * (not is_covered[row])
+        is_kept[place] = new_weight >= least_rows and 2 * new_weight >= weight
+        for at in range(n_core if is_kept[place] else 0):
+            is_covered[core[at]] = True
