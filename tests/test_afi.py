@@ -34,6 +34,29 @@ def test_afi_and_strong_etis_equal_brute_force():
 
 
 @pytest.mark.oracle
+def test_weak_etis_equal_brute_force():
+    for rng, rows, min_count, scope in cases(500):
+        error, kind = rng.choice(SHARES[:-1]), rng.choice(KINDS)
+        expected = oracle.narrowed(oracle.weak(rows, min_count, error), **scope)
+        options = {"row_error": error, "column_error": 1, "weak": True, "kind": kind}
+        found = frayed.afi(rows, min_count=min_count, **options, **scope)
+        assert counts(found) == oracle.condensed(expected, kind)
+
+
+def test_whole_rows_make_up_for_poor_ones_in_a_weak_eti():
+    rows, options = baskets("3xabc a d"), {"min_count": 4, "column_error": 1}
+    assert spelled(frayed.afi(rows, **options)) == {"a": 4}
+    found = frayed.afi(rows, weak=True, kind="maximal", **options)
+    assert spelled(found) == {"abc": 4}
+    assert len(frayed.match(found, rows).drop_nulls("pattern")) == 4
+
+
+def test_weak_etis_refuse_a_column_test():
+    with pytest.raises(frayed.InputError, match="set `column_error` to 1"):
+        frayed.afi([["a"]], min_count=1, weak=True)
+
+
+@pytest.mark.oracle
 def test_fault_tolerant_patterns_equal_brute_force():
     for rng, rows, min_count, scope in cases(400):
         max_missing = min(rng.choice([0, 1, 1, 2, 3]), (scope.get("max_length") or 9) - 1)

@@ -48,6 +48,18 @@ def ac_close(rows, min_count, row_error, column_error, core_factor, keep_exact=T
     return approximate(rows, cores, min_count, row_error, column_error, keep_exact)
 
 
+def weak(rows, min_count, error):
+    """Some `min_count` rows or more lack at most a share `error` of their cells."""
+    found = {}
+    for itemset in every_itemset(rows):
+        misses = sorted(len(itemset - row) for row in rows)
+        sizes = range(min_count, len(rows) + 1)
+        if any(sum(misses[:n]) <= error * n * len(itemset) for n in sizes):
+            widest = max(misses[min_count - 1], math.floor(error * len(itemset)))
+            found[itemset] = len(within(rows, itemset, widest))
+    return found
+
+
 def narrowed(found, min_length=1, max_length=None, contains=(), exclude=()):
     return {
         itemset: count

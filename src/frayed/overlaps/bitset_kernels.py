@@ -6,7 +6,7 @@ any length costs about one AND per item and 64 rows.
 """
 
 from frayed.core.arrays import Codes, Ints, Places
-from frayed.core.compiler import helper, kernel, signed, unsigned
+from frayed.core.compiler import helper, kernel, unsigned
 from frayed.core.intrinsics import lowest_bit, popcount
 from frayed.core.rows import Rows
 
@@ -99,24 +99,30 @@ def count_within(bits: Ints, patterns: Rows, work: Ints, counts: Ints) -> None:
 
 @kernel
 def count_extensions(bits: Ints, stems: Rows, ends: Rows, work: Ints, counts: Ints) -> None:
-    """For each item in `ends`, the rows that hold it and the stem of the same number."""
-    within, filled = work[WITHIN], work[_CARRY]
+    """Per item in `ends` and `d`: its rows that lack at most `d` of the stem of the same number."""
+    within, filled, width = work[WITHIN], work[_CARRY], counts.shape[1]
     for index in range(len(stems.offsets) - 1):
         stem = stems.items[stems.offsets[index] : stems.offsets[index + 1]]
-        mark_within(bits, stem, signed(0), work)
-        n_filled = 0
-        for word in range(WORDS):
-            filled[n_filled] = word
-            n_filled += within[word] != 0
-        for entry in range(ends.offsets[index], ends.offsets[index + 1]):
-            holders, count = bits[ends.items[entry]], 0
-            if n_filled > WORDS // 4:
-                for word in range(WORDS):
-                    count += popcount(within[word] & holders[word])
+        n_digits = _count_misses(bits, stem, work) if width > 1 else 0
+        for misses in range(width):
+            if misses:
+                _mark_at_most(bits, n_digits, misses, work)
             else:
-                for at in range(n_filled):
-                    count += popcount(within[unsigned(filled[at])] & holders[unsigned(filled[at])])
-            counts[entry - ends.offsets[0]] = count
+                mark_within(bits, stem, misses, work)
+            n_filled = 0
+            for word in range(WORDS):
+                filled[n_filled] = word
+                n_filled += within[word] != 0
+            for entry in range(ends.offsets[index], ends.offsets[index + 1]):
+                holders, count = bits[ends.items[entry]], 0
+                if n_filled > WORDS // 4:
+                    for word in range(WORDS):
+                        count += popcount(within[word] & holders[word])
+                else:
+                    for at in range(n_filled):
+                        place = unsigned(filled[at])
+                        count += popcount(within[place] & holders[place])
+                counts[entry - ends.offsets[0], misses] = count
 
 
 @kernel

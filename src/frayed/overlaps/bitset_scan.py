@@ -107,20 +107,22 @@ def exact_counts(job: Job, rows: Rows, itemsets: Rows, n_items: int) -> Ints:
     return BitsetScan(job, rows, itemsets, n_items).count_within()[:, 0]
 
 
-def count_extensions(job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int) -> Ints:
-    """For each entry of `ends`, the rows that hold that item and all of the stem beside it."""
+def count_extensions(
+    job: Job, rows: Rows, stems: Rows, ends: Rows, n_items: int, width: int = 1
+) -> Ints:
+    """`[e, d]`: the rows that hold entry `e` of `ends`, and lack at most `d` of its stem."""
     scan = BitsetScan(job, rows, stems, n_items, ends)
-    totals = np.zeros(len(ends.items), np.int64)
+    totals = np.zeros((len(ends.items), width), np.int64)
     lock = threading.Lock()
 
     def count(block: Block, first: int, last: int) -> None:
         own = Rows(ends.offsets[first : last + 1], scan.others.items)
-        counts = np.empty(own.offsets[-1] - own.offsets[0], np.int64)
+        counts = np.empty((own.offsets[-1] - own.offsets[0], width), np.int64)
         kernels.count_extensions(block.bits, scan.part(first, last), own, block.work, counts)
         with lock:
             totals[own.offsets[0] : own.offsets[-1]] += counts
 
-    scan.map(count, 1 + stems.n_rows // (1 + len(totals) // (1 << 18)))
+    scan.map(count, 1 + stems.n_rows // (1 + totals.size // (1 << 18)))
     return totals
 
 

@@ -1,6 +1,7 @@
 """Approximate closed itemsets from core patterns."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,16 +13,20 @@ from frayed.core.errors import TooManyPatterns, check_choice
 from frayed.core.limits import MAX_PATTERNS, LimitPassed
 from frayed.core.options import minimum_count, share
 from frayed.core.parallel import Job, limits_threads
+from frayed.core.rows import Rows, descending
 from frayed.core.weighted_rows import count_items
 from frayed.exact import advice
+from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.scope import KINDS, Scope
 from frayed.exact.search import Goal, rank_items
 from frayed.matching.value import with_value
+from frayed.overlaps.bitset_scan import exact_counts
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
 from frayed.tolerant.lattice import Lattice, Tolerance, tree_goal
-from frayed.tolerant.results import error_tolerance, hint_for, tolerant_patterns
+from frayed.tolerant.results import Found, error_tolerance, hint_for, qualifying
+from frayed.tolerant.top_down import descend, has_long_core
 
 
 @limits_threads
@@ -48,7 +53,8 @@ def ac_close(
     A row counts if it lacks at most a share `row_error` of the items, provided that no item is
     missing from more than a share `column_error` of the counted rows. At least `core_factor`
     times the threshold must hold the itemset whole. `keep_exact=False` tries only the widest
-    row error, as the paper's Algorithm 1 does. The other options are those of `frequent`.
+    row error, as the paper's Algorithm 1 does. Patterns of over about 20 items need
+    `kind="maximal"`. The other options are those of `frequent`.
 
     >>> baskets = [["a", "b", "c"], ["a", "b", "c"], ["a", "b"], ["b", "c"], ["a", "c"]]
     >>> found = ac_close(baskets, min_count=4, row_error=1 / 3)
@@ -71,10 +77,10 @@ def ac_close(
     with Job("ac_close") as job:
         item_counts = count_items(job, tx.coded(), tx.n_items)
         try:
-            cores = Lattice.mine(job, tx.coded(), item_counts, plan.rank(item_counts), plan.goal)
+            listed = plan.search(job, tx.coded(), item_counts)
         except LimitPassed:
-            raise plan.too_many(tx.lengths) from None
-        found = replace(plan.finish(job, cores, tx.labels), bins=tx.bins)
+            raise plan.too_many(tx.lengths, is_local=True) from None
+        found = replace(plan.patterns(listed, tx.labels, len(tx)), bins=tx.bins)
         return found if len(found) else replace(found, hint=hint_for(job, tx, scope))
 
 
@@ -124,14 +130,49 @@ class CorePlan:
         ranked = rank_items(self.scope.usable(item_counts), least)
         return ranked if np.isin(self.scope.required, ranked).all() else ranked[:0]
 
-    def finish(self, job: Job, cores: Lattice, labels: pa.Array) -> Patterns:
+    def search(self, job: Job, rows: Rows, item_counts: Ints) -> Found:
+        """Lists every core, which is quickest while they fit. Maximal itemsets can do without."""
+        if self.parameters["kind"] != "maximal":
+            return self._from_below(job, rows, item_counts)
+        if not has_long_core(job, rows, self.rank(item_counts), len(item_counts), self.goal):
+            with suppress(LimitPassed):
+                return self._from_below(job, rows, item_counts)
+        return self._from_above(job, rows, item_counts)
+
+    def _from_below(self, job: Job, rows: Rows, item_counts: Ints) -> Found:
+        cores = Lattice.mine(job, rows, item_counts, self.rank(item_counts), self.goal)
+        return self._among(job, cores)
+
+    def _from_above(self, job: Job, rows: Rows, item_counts: Ints) -> Found:
+        scope, n_items = self.scope, len(item_counts)
+        unusable = np.setdiff1d(np.arange(n_items), self.rank(item_counts))
+        if np.isin(scope.required, unusable).any():
+            return Found.none()
+        cores = ExactSearch.of(job, rows, n_items, scope.required, unusable)
+        found, unsearched = descend(job, rows, cores, self.core_count, self.tolerance, scope)
+        if unsearched >= scope.min_length:
+            rest = replace(self, scope=replace(scope, max_length=unsearched))
+            short = rest._from_below(job, rows, item_counts)
+            n_supersets = exact_counts(job, found.rows, short.rows, n_items)
+            found = found.joined(short.take(np.flatnonzero(n_supersets == 0)))
+        return found.take(descending(found.counts))
+
+    def _among(self, job: Job, cores: Lattice) -> Found:
         job.stage = "counting"
         level_counts = cores.count_levels(job, self.tolerance)
-        return tolerant_patterns(
-            job, cores, level_counts, self.scope, labels, "ac_close", self.parameters
-        )
+        return qualifying(job, cores, level_counts, self.scope, self.parameters["kind"])
 
-    def too_many(self, lengths: Ints) -> TooManyPatterns:
+    def finish(self, job: Job, cores: Lattice, labels: pa.Array) -> Patterns:
+        return self.patterns(self._among(job, cores), labels, int(cores.exact[0]))
+
+    def patterns(self, found: Found, labels: pa.Array, n_rows: int) -> Patterns:
+        return found.patterns(labels, n_rows, "ac_close", self.parameters | self.scope.parameters)
+
+    def too_many(self, lengths: Ints, is_local: bool = False) -> TooManyPatterns:
         cures = ["raise `core_factor`"] if self.core_count < self.tolerance.min_count else []
+        if not is_local:
+            cures.append('for long patterns use `kind` "maximal" without Spark')
+        elif self.parameters["kind"] != "maximal":
+            cures.append('for long patterns use `kind` "maximal"')
         cures.append('use frequent with `kind` "closed"')
         return advice.too_many(self.scope, self.tolerance.min_count, lengths, *cures)

@@ -16,7 +16,7 @@ from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, Transactions, non_empty
 from frayed.tolerant.complete_search import search_tolerant
 from frayed.tolerant.lattice import Tolerance
-from frayed.tolerant.results import error_tolerance, hint_for, tolerant_patterns
+from frayed.tolerant.results import error_tolerance, hint_for, qualifying
 
 
 @limits_threads
@@ -30,6 +30,7 @@ def afi(
     column_error: float = 0.2,
     kind: str = "all",
     keep_exact: bool = True,
+    weak: bool = False,
     min_length: int = 1,
     max_length: int | None = None,
     contains: Any = None,
@@ -40,7 +41,8 @@ def afi(
     """Every approximate frequent itemset of Liu et al.: `ac_close` without its core test.
 
     No row need hold such an itemset whole. `column_error=1` gives the strong error-tolerant
-    itemsets of Yang et al.
+    itemsets of Yang et al. Add `weak=True` for their weak ones, whose best rows need keep to
+    `row_error` only on average.
 
     >>> meals = [["burger", "coke"]] * 2 + [["burger", "diet coke"]] * 2
     >>> afi(meals, min_count=3, row_error=1 / 3, column_error=0.5, kind="closed")[0][:2]
@@ -50,6 +52,9 @@ def afi(
     scope = Scope.of(tx.labels, min_length, max_length, contains, exclude, max_patterns)
     count = minimum_count(len(tx), min_support, min_count)
     tolerance = error_tolerance(count, row_error, column_error, keep_exact)
+    if weak and tolerance.column_error != 1:
+        raise InputError("`weak` itemsets have no column test; set `column_error` to 1")
+    tolerance = replace(tolerance, is_weak=bool(weak))
     parameters = plain_parameters(
         min_support=min_support,
         min_count=count,
@@ -57,8 +62,9 @@ def afi(
         column_error=column_error,
         kind=kind,
         keep_exact=keep_exact,
+        weak=True if weak else None,
     )
-    cures = "lower `row_error` or `column_error`", "use ac_close"
+    cures = "lower `row_error`" + " or `column_error`" * (not weak), "use ac_close"
     return _mine("afi", tx, tolerance, scope, parameters, cures)
 
 
@@ -130,7 +136,8 @@ def _mine(
             )
         except LimitPassed:
             raise advice.too_many(scope, tolerance.min_count, tx.lengths, *cures) from None
-        found = tolerant_patterns(job, lattice, level_counts, scope, tx.labels, miner, parameters)
+        listed = qualifying(job, lattice, level_counts, scope, parameters["kind"])
+        found = listed.patterns(tx.labels, len(tx), miner, parameters | scope.parameters)
         if len(found):
             return replace(found, bins=tx.bins)
         also = ", and a `min_item_count` no higher" * (tolerance.min_item_count > 0)

@@ -18,7 +18,10 @@ from frayed.core.rows import Rows
 from frayed.exact.search import rank_items
 from frayed.tolerant.lattice import Lattice, Tolerance
 from frayed.tolerant.lattice_kernels import LevelCounts
-from frayed.tolerant.levelwise import Family, LevelSearch
+from frayed.tolerant.length_bound import longest_reached
+from frayed.tolerant.levelwise import Family, LevelSearch, shortfalls
+
+_MOST_EXTENSIONS = 1 << 21
 
 
 def search_tolerant(
@@ -33,8 +36,9 @@ def search_tolerant(
         level_counts = []
         family = _family(tolerance, length, length == longest)
         for size, counted in enumerate(growing.grow(family), 1):
-            level_counts.append(counted)
-            if not _can_grow(tolerance, size, counted):
+            is_weak = tolerance.is_weak
+            level_counts.append(_weakly(tolerance, size, counted.within) if is_weak else counted)
+            if not _leads_on(tolerance, size, counted).any():
                 break
         return growing.lattice, level_counts
 
@@ -44,48 +48,67 @@ def search_tolerant(
     length = 1
     while True:
         lattice, level_counts = search(length := min(length, longest))
-        is_last = length == longest or len(level_counts) < length
-        if is_last or not _can_grow(tolerance, length, level_counts[-1]):
+        if length == longest or len(level_counts) < length:
             return lattice, level_counts
-        del lattice, level_counts  # or two searches would be in memory at once
+        leading = np.flatnonzero(_leads_on(tolerance, length, level_counts[-1]))
+        if len(leading) == 0:
+            return lattice, level_counts
+        stems = lattice.itemsets_of(job, lattice.starts[length] + leading)
+        # Extending these may show the last length, for less work than the next search.
+        items, most = np.sort(lattice.codes), min(2 * len(lattice.exact), _MOST_EXTENSIONS)
+        reached = longest_reached(job, rows, len(item_counts), stems, items, tolerance, most)
+        if reached == length:
+            return lattice, level_counts
+        del lattice, level_counts, stems  # or two searches would be in memory at once
+        if reached is not None:
+            longest = min(longest, reached)
+            return search(longest)
         length += 1
 
 
 def _longest_possible(rows: Rows, tolerance: Tolerance, n_items: int) -> int:
     if tolerance.min_count > rows.n_rows:
         return 0
-    row_length = np.partition(rows.lengths, -tolerance.min_count)[-tolerance.min_count]
+    longest = np.partition(rows.lengths, -tolerance.min_count)[-tolerance.min_count :]
+    row_length = (
+        Fraction(int(longest.sum()), len(longest)) if tolerance.is_weak else int(longest[0])
+    )
     if tolerance.row_error == 1:
         return n_items
     return min(
-        n_items, math.floor((int(row_length) + tolerance.max_missing) / (1 - tolerance.row_error))
+        n_items, math.floor((row_length + tolerance.max_missing) / (1 - tolerance.row_error))
     )
 
 
-def _shortfalls(tolerance: Tolerance, counted: LevelCounts) -> Ints:
-    """At most the true values, as `within` may stop short of the rows that lack most."""
-    shortfalls = np.zeros(len(counted.within), np.int64)
-    for column in counted.within.T:
-        shortfalls += np.maximum(tolerance.min_count - column, 0)
-    return shortfalls
+def _weakly(tolerance: Tolerance, size: int, within: Ints) -> LevelCounts:
+    """Yang et al.'s weak test. Rows count up to the misses of the worst row that it needs."""
+    needed = np.sum(within < tolerance.min_count, axis=1)
+    misses = np.maximum(needed, tolerance.allowed(size))
+    passes = shortfalls(within, tolerance.min_count) <= tolerance.most_short(size)
+    counts = within[np.arange(len(within)), misses] * passes
+    return LevelCounts(within, counts, misses.astype(np.uint8))
 
 
-def _can_grow(tolerance: Tolerance, size: int, counted: LevelCounts) -> bool:
+def _leads_on(tolerance: Tolerance, size: int, counted: LevelCounts) -> Mask:
     """Drop a qualifying itemset's worst items one by one: its share of misses never rises."""
-    most = math.floor(tolerance.min_count * (tolerance.max_missing + size * tolerance.row_error))
-    return bool(np.any(_shortfalls(tolerance, counted) <= most))
+    return shortfalls(counted.within, tolerance.min_count) <= tolerance.most_short(size)
 
 
 def _family(tolerance: Tolerance, longest: int, is_last: bool) -> Family:
     # A trial must also keep what only leads on to longer itemsets.
-    most_missed = tolerance.allowed(longest) if is_last else longest
+    most_missed = tolerance.allowed(longest) if is_last and not tolerance.is_weak else longest
 
     def misses_a_row(size: int) -> Fraction:
         return min(
             size * tolerance.column_error, tolerance.max_missing + longest * tolerance.row_error
         )
 
+    def most_short(size: int) -> int:
+        return math.floor(tolerance.min_count * misses_a_row(size))
+
     def width(size: int) -> int:
+        if tolerance.is_weak:
+            return 1 + size
         wanted = max(
             tolerance.allowed(size), math.floor(misses_a_row(size)) + (tolerance.row_error > 0)
         )
@@ -94,9 +117,7 @@ def _family(tolerance: Tolerance, longest: int, is_last: bool) -> Family:
     def keeps(size: int, counted: LevelCounts) -> Mask:
         if tolerance.row_error == 0 and tolerance.column_error == 1:
             return counted.counts > 0  # with a fixed number of misses, subsets qualify too
-        is_kept = _shortfalls(tolerance, counted) <= math.floor(
-            tolerance.min_count * misses_a_row(size)
-        )
+        is_kept = shortfalls(counted.within, tolerance.min_count) <= most_short(size)
         if most_missed < width(size):
             is_kept &= counted.within[:, most_missed] >= tolerance.min_count
         return is_kept
@@ -104,4 +125,4 @@ def _family(tolerance: Tolerance, longest: int, is_last: bool) -> Family:
     least_pair_count = math.ceil(tolerance.min_count * (1 - misses_a_row(2)))
     if most_missed == 0:
         least_pair_count = tolerance.min_count
-    return Family(tolerance, width, keeps, least_pair_count, longest)
+    return Family(tolerance, width, keeps, least_pair_count, longest, most_short)

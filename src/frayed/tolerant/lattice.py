@@ -34,10 +34,15 @@ class Tolerance:
     column_error: Fraction = Fraction(1)
     min_item_count: int = 0
     keep_exact: bool = True
+    is_weak: bool = False  # the rows need keep to `row_error` only on average
 
     def allowed(self, size: int) -> int:
         """How many of `size` items a row may lack."""
         return min(size, self.max_missing + math.floor(size * self.row_error))
+
+    def most_short(self, size: int) -> int:
+        """How many items `min_count` rows may lack in all, under the row constraint."""
+        return math.floor(self.min_count * (self.max_missing + size * self.row_error))
 
     def thresholds(self, size: int) -> Thresholds:
         numerator, denominator = self.column_error.as_integer_ratio()
@@ -140,11 +145,7 @@ class Lattice:
     ) -> LevelCounts:
         """Tolerant counts for one level, from `below`, the `within` of the level before."""
         n_nodes, size = links.shape
-        found = LevelCounts(
-            np.empty((n_nodes, width), np.int64),
-            np.empty(n_nodes, np.int64),
-            np.empty(n_nodes, np.uint8),
-        )
+        found = LevelCounts.for_nodes(n_nodes, width)
         first, thresholds = int(self.starts[size - 1]), tolerance.thresholds(size)
 
         def count_part(start: int, end: int) -> None:

@@ -5,7 +5,7 @@ are neighbours, in rising item order, and their items are below its own. `links[
 node for `x` without its `i`-th item, counted from the root.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,14 @@ class Thresholds(NamedTuple):
 class LevelCounts(NamedTuple):
     within: Ints  # [node, d]: the rows that lack at most d items
     counts: Ints  # zero where the itemset does not qualify
-    misses: NDArray[np.uint8]
+    misses: NDArray[np.unsignedinteger[Any]]
+
+    @staticmethod
+    def for_nodes(n_nodes: int, width: int) -> "LevelCounts":
+        within, counts = np.empty((n_nodes, width), np.int64), np.empty(n_nodes, np.int64)
+        return LevelCounts(
+            within, counts, np.empty(n_nodes, np.uint8 if width <= 256 else np.uint32)
+        )
 
 
 @kernel
@@ -128,6 +135,43 @@ def count_tolerantly(
                 count, most_missed = rows, missed
         counts[node] = count if count >= min_count else 0
         misses[node] = most_missed
+
+
+@kernel
+def sum_shortfalls(within: Ints, min_count: int, shortfalls: Ints) -> None:
+    """The items that each node's `min_count` best rows lack, summed.
+
+    At most the true values, as `within` may stop short of the rows that lack most.
+    """
+    for node in range(len(within)):
+        shortfall = 0
+        for missed in range(within.shape[1]):
+            shortfall += max(min_count - within[node, missed], 0)
+        shortfalls[node] = shortfall
+
+
+@kernel
+def keep_promising(
+    parents: Codes, items: Codes, links: Codes, subset_level_at: int, shortfalls: Ints, most: int
+) -> int:
+    """Moves to the front the candidates that have all subsets, and may fall short by `most`.
+
+    A missing item counts in all subsets but one, whose own best rows can only do better.
+    """
+    size, n_kept = links.shape[1], 0
+    for node in range(len(parents)):
+        room = most * (size - 1)
+        for place in range(size):
+            subset = signed(links[node, place])
+            room -= room + 1 if subset == ABSENT else shortfalls[subset - subset_level_at]
+            if room < 0:
+                break
+        if room >= 0:
+            parents[n_kept], items[n_kept] = parents[node], items[node]
+            for place in range(size):
+                links[n_kept, place] = links[node, place]
+            n_kept += 1
+    return n_kept
 
 
 @kernel

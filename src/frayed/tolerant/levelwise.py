@@ -11,7 +11,7 @@ from frayed.core.parallel import Job
 from frayed.core.rows import Rows, offsets_of, spread
 from frayed.overlaps.bitset_scan import count_extensions
 from frayed.tolerant.lattice import Lattice, Tolerance, tree_goal
-from frayed.tolerant.lattice_kernels import ABSENT, LevelCounts
+from frayed.tolerant.lattice_kernels import LevelCounts, keep_promising, sum_shortfalls
 
 _JOINS_AT_ONCE = 1 << 20
 _PAIR = Footprint(200, 0)  # the pairs are counted all at once
@@ -26,6 +26,14 @@ class Family(NamedTuple):
     keeps: Callable[[int, LevelCounts], Mask]
     least_pair_count: int
     max_length: int
+    most_short: Callable[[int], int] | None = None  # by size, a bound on kept `shortfalls`
+
+
+def shortfalls(within: Ints, min_count: int) -> Ints:
+    """Per itemset, no more than the items that its `min_count` best rows lack, summed."""
+    found = np.empty(len(within), np.int64)
+    sum_shortfalls(within, min_count, found)
+    return found
 
 
 class _Candidates(NamedTuple):
@@ -46,12 +54,12 @@ class LevelSearch:
         below = lattice.exact.reshape(1, 1)
         for size in range(1, min(family.max_length, len(lattice.codes)) + 1):
             self.job.stage, parts = f"{size} items", []
-            for found in self._candidates(size, family):
+            for found in self._candidates(size, family, below):
                 counts = lattice.count_level(
                     self.job, found.exact, found.links, below, family.tolerance, family.width(size)
                 )
                 kept = np.flatnonzero(family.keeps(size, counts) | (size == 1))
-                parts.append([column[kept] for column in (*found, *counts)])
+                parts.append([column.take(kept, 0) for column in (*found, *counts)])
                 # Each part is copied once, when the level is put together.
                 n_bytes = 2 * sum(column.nbytes for column in parts[-1]) + _LATER * len(kept)
                 self._room = self._room.less(0, n_bytes)
@@ -63,10 +71,14 @@ class LevelSearch:
             below = counted.within
             yield counted
 
-    def _candidates(self, size: int, family: Family) -> Iterator[_Candidates]:
+    def _candidates(self, size: int, family: Family, below: Ints) -> Iterator[_Candidates]:
         lattice, job = self.lattice, self.job
         if size > 2 or (size == 2 and family.least_pair_count < 1):
-            yield from self._joins()
+            if family.most_short is None:
+                yield from self._joins(np.zeros(len(below), np.int64), 0)
+            else:
+                short = shortfalls(below, family.tolerance.min_count)
+                yield from self._joins(short, family.most_short(size))
             return
         # The exact search lists these without looking at every pair of items.
         ranked = lattice.codes.astype(np.int64)
@@ -84,7 +96,7 @@ class LevelSearch:
         self._room = self._room.less(len(parents), 0)
         yield _Candidates(parents, items, exact, lattice.link(job, parents, items))
 
-    def _joins(self) -> Iterator[_Candidates]:
+    def _joins(self, short: Ints, most_short: int) -> Iterator[_Candidates]:
         """Extends each of the longest itemsets by the last item of each earlier sibling."""
         lattice, job = self.lattice, self.job
         nodes = np.arange(*lattice.starts[-2:])
@@ -99,12 +111,10 @@ class LevelSearch:
             parents = np.repeat(nodes[start:end].astype(np.uint32), n_joins)
             items = lattice.items[spread(eldest[start:end], n_joins)]
             links = lattice.link(job, parents, items)
-            has_subsets = np.ones(len(links), bool)
-            for column in links.T[:-2]:
-                has_subsets &= column != ABSENT
-            parents, items, links = (a.compress(has_subsets, 0) for a in (parents, items, links))
+            n_kept = keep_promising(parents, items, links, int(nodes[0]), short, most_short)
+            parents, items, links = parents[:n_kept], items[:n_kept], links[:n_kept]
             n_children = np.bincount(parents - nodes[start])
             stems = lattice.itemsets_of(job, nodes[start] + np.flatnonzero(n_children))
             extensions = Rows.from_lengths(n_children[n_children > 0], lattice.codes[items])
             exact = count_extensions(job, self.rows, stems, extensions, len(self.item_counts))
-            yield _Candidates(parents, items, exact, links)
+            yield _Candidates(parents, items, exact.ravel(), links)

@@ -1,13 +1,15 @@
 """What the error-tolerant miners share: from a counted lattice to `Patterns`."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from frayed.core.arrays import Integers, Ints
 from frayed.core.options import share
 from frayed.core.parallel import Job
+from frayed.core.rows import NO_ROWS, Rows
 from frayed.exact import advice
 from frayed.exact.bounded_search import ExactSearch
 from frayed.exact.scope import Scope
@@ -28,15 +30,45 @@ def error_tolerance(
     )
 
 
-def tolerant_patterns(
-    job: Job,
-    lattice: Lattice,
-    level_counts: Iterable[LevelCounts],
-    scope: Scope,
-    labels: pa.Array,
-    miner: str,
-    parameters: dict[str, Any],
-) -> Patterns:
+class Found(NamedTuple):
+    """Qualifying itemsets and their columns."""
+
+    rows: Rows
+    counts: Ints
+    exact: Ints
+    misses: Integers
+
+    @staticmethod
+    def none() -> "Found":
+        return Found(NO_ROWS, *np.zeros((3, 0), np.int64))
+
+    def take(self, chosen: Ints) -> "Found":
+        return Found(self.rows.take(chosen), *(column[chosen] for column in self[1:]))
+
+    def joined(self, other: "Found") -> "Found":
+        columns = map(np.append, self[1:], other[1:])
+        return Found(Rows.stack([self.rows, other.rows]), *columns)
+
+    def patterns(
+        self, labels: pa.Array, n_rows: int, miner: str, parameters: dict[str, Any]
+    ) -> Patterns:
+        return Patterns(
+            _rows=self.rows,
+            _columns={
+                "count": self.counts,
+                "exact_count": self.exact,
+                "max_missing": self.misses.astype(np.int64),
+            },
+            labels=labels,
+            n_rows=n_rows,
+            miner=miner,
+            _parameters=parameters,
+        )
+
+
+def qualifying(
+    job: Job, lattice: Lattice, level_counts: Iterable[LevelCounts], scope: Scope, kind: str
+) -> Found:
     """`level_counts` are the lattice's tolerant counts, from size 1 up."""
     counts = np.zeros(len(lattice.exact), np.int64)
     misses = np.zeros(len(counts), np.uint8)
@@ -46,18 +78,9 @@ def tolerant_patterns(
             counts[level], misses[level] = counted.counts, counted.misses
     if len(scope.required):
         counts *= lattice.holding(scope.required)
-    nodes = lattice.condense(job, counts, parameters["kind"])
-    return Patterns(
-        _rows=lattice.itemsets_of(job, nodes),
-        _columns={
-            "count": counts[nodes],
-            "exact_count": lattice.exact[nodes],
-            "max_missing": misses[nodes].astype(np.int64),
-        },
-        labels=labels,
-        n_rows=int(lattice.exact[0]),
-        miner=miner,
-        _parameters=parameters | scope.parameters,
+    nodes = lattice.condense(job, counts, kind)
+    return Found(
+        lattice.itemsets_of(job, nodes), counts[nodes], lattice.exact[nodes], misses[nodes]
     )
 
 
