@@ -67,7 +67,7 @@ COMMANDS = {
     "afi": Command(
         "all approximate frequent itemsets, even those that no row holds whole",
         "baskets.csv --min-support 1%",
-        _THRESHOLD | _ERRORS | {"kind": "all"} | _SCOPE,
+        _THRESHOLD | _ERRORS | {"kind": "all", "weak": False} | _SCOPE,
     ),
     "fault-tolerant": Command(
         "itemsets whose rows may each lack a fixed number of items",

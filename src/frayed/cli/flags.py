@@ -60,6 +60,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "column_error": _share("share of a pattern's rows that may lack any one item"),
     "core_factor": _share("share of the threshold that must hold a pattern whole"),
     "keep_exact": _switch("try fewer misses where the column test fails; off is as published"),
+    "weak": _switch("rows need keep to --row-error only on average; needs --column-error 1"),
     "similarity": _word(
         "NAME",
         "minpc, cosine, precision, coverage, total, row_inclusion, pattern_inclusion, "
