@@ -2,6 +2,8 @@
 
 import functools
 
+import numpy as np
+
 import frayed
 from benchmarks.common import public, show, table, timed
 from frayed.letfp.similarity import SIMILARITIES
@@ -32,8 +34,46 @@ PAPER = {
         "zpr": "88.5 / 88.5 (26, precision)",
     },
 }
+
+
+def clasd(tx, n_clusters=20, n_seeds=200, least_share=0.002, item_cut=0.5, seed=0):
+    """Aggarwal, Procopiuc and Yu's metatransactions, as LET-FP's section 1.1.3 describes them.
+
+    Random rows seed the clusters. Each round gives every row to its most similar cluster, sums
+    the rows into frequency vectors, drops small clusters and merges the closest ones. The section
+    leaves the rest open: here it is the cosine, and a round merges a quarter of the clusters.
+    """
+    rows = tx.to_sparse().tocsr().astype(float)[tx.lengths > 0]
+    n_rows = rows.shape[0]
+    seeds = np.random.default_rng(seed).choice(n_rows, min(n_seeds, n_rows), replace=False)
+    sums = rows[seeds].toarray()
+    while True:
+        nearest = (rows @ unit(sums).T).argmax(axis=1)
+        sizes, sums = np.bincount(nearest, minlength=len(sums)), np.zeros_like(sums)
+        np.add.at(sums, (np.repeat(nearest, np.diff(rows.indptr)), rows.indices), 1)
+        is_kept = sizes >= least_share * n_rows
+        sizes, sums = sizes[is_kept], sums[is_kept]
+        if len(sums) <= n_clusters:
+            break
+        for _ in range(min(len(sums) - n_clusters, max(1, len(sums) // 4))):
+            cosines = np.triu(1 + unit(sums) @ unit(sums).T, 1)
+            first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+            sums[first] += sums[second]
+            sums = np.delete(sums, second, axis=0)
+    # The measures take itemsets, so a frequency vector stands for its common items.
+    common = np.unique(sums > item_cut * sizes[:, None], axis=0)
+    return frayed.Patterns.from_itemsets(
+        [tx.labels.filter(x).to_pylist() for x in common if x.any()]
+    )
+
+
+def unit(vectors):
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
 OTHERS = {
     "Exact, 1%": functools.partial(frayed.frequent, min_support=0.01),
+    "CLASD": clasd,
     "`summarize`": frayed.summarize,
     "`profiles`": frayed.profiles,
 }

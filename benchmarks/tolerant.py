@@ -1,8 +1,9 @@
-"""Fault-tolerant patterns beside PAMI, and the generators at ten million rows."""
+"""The tolerant miners and `let_fp` beside their peers, and the generators at ten million rows."""
 
 import contextlib
 import io
 import tempfile
+from functools import partial
 
 import frayed
 from benchmarks.common import isolated, public, ratio, table, timed
@@ -11,6 +12,7 @@ from frayed.synthetic import add_noise, planted, quest
 # PAMI asks only that each item be common in all the data. With a low item threshold after
 # leaving out the rare items, the two definitions give the same patterns.
 CASES = [("groceries", 300, 200), ("msweb", 1000, 600), ("chess", 3100, 2800)]
+PYFIM_SECONDS = 8  # for its whole process
 
 
 def run_frayed(name, count, item_count):
@@ -35,7 +37,71 @@ def run_pami(name, count, item_count):
     return seconds, (len(miner.getPatterns()), sum(miner.getPatterns().values()))
 
 
+def long_patterns():
+    """No peer mines approximate itemsets, so pyfim's exact maximal ones stand beside them."""
+    row = table(
+        "Three long patterns in 10,000 rows of `planted`, 3% dropped, maximal at 15%",
+        *("Items", "ac_close", "Patterns", "Planted ones", "pyfim, exact", "Planted ones"),
+    )
+    for length in (15, 25, 40):
+        tx, truth = long_data(length)
+        found, ours = timed(partial(frayed.ac_close, tx, min_support=0.15, kind="maximal"), 3, 30)
+        run = isolated(run_pyfim, length, timeout=PYFIM_SECONDS)
+        theirs = run[0] if run else (f"over {PYFIM_SECONDS}", "")
+        row(length, ours, len(found), n_planted((p.items for p in found), truth), *theirs)
+
+
+def long_data(length):
+    shape = {"lengths": (length, length), "drop_rates": (0.03, 0.03), "shares": [1, 1, 1]}
+    return planted(n_patterns=3, **shape)
+
+
+def n_planted(itemsets, truth):
+    return len(set(map(frozenset, itemsets)) & {frozenset(p.items) for p in truth})
+
+
+def run_pyfim(length):
+    import fim
+
+    tx, truth = long_data(length)
+    found, seconds = timed(partial(fim.fpgrowth, list(tx), target="m", supp=15), 3, 1)
+    return seconds, n_planted((items for items, _ in found), truth)
+
+
+def let_fp_beside_apriori():
+    import pandas as pd
+    from mlxtend.frequent_patterns import apriori
+
+    row = table(
+        "`let_fp` beside mlxtend's Apriori at 1%",
+        *("Data", "Patterns", "let_fp", "Apriori", "Ratio", "Without zoom", "Ratio"),
+    )
+    for name in ("msweb", "groceries"):
+        tx = public(name)
+        frame = pd.DataFrame(tx.to_sparse().toarray().astype(bool))
+        found, ours = timed(partial(frayed.let_fp, tx), budget=30)
+        _, plain = timed(partial(frayed.let_fp, tx, zoom=False))
+        _, theirs = timed(partial(apriori, frame, min_support=0.01))
+        row(name, len(found), ours, theirs, ratio(theirs / ours), plain, ratio(theirs / plain))
+
+
+def error_tolerant():
+    row = table("`afi` on groceries at 0.5%, row error 0.2", "Itemsets", "Found", "Seconds")
+    for name, options in [
+        ("Approximate, column error 0.2", {}),
+        ("Strong error-tolerant", {"column_error": 1}),
+        ("Weak error-tolerant", {"column_error": 1, "weak": True}),
+    ]:
+        found, seconds = timed(
+            partial(frayed.afi, public("groceries"), min_support=0.005, **options), 3
+        )
+        row(name, len(found), seconds)
+
+
 def main():
+    long_patterns()
+    let_fp_beside_apriori()
+    error_tolerant()
     row = table(
         "Fault-tolerant patterns",
         "Data",
