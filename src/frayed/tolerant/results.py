@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Integers, Ints
+from frayed.core.arrays import Array, Integers, Ints
 from frayed.core.options import share
 from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
@@ -43,10 +43,11 @@ class Found(NamedTuple):
         return Found(NO_ROWS, *np.zeros((3, 0), np.int64))
 
     def take(self, chosen: Ints) -> "Found":
-        return Found(self.rows.take(chosen), *(column[chosen] for column in self[1:]))
+        rows, counts, exact, misses = self
+        return Found(rows.take(chosen), counts[chosen], exact[chosen], misses[chosen])
 
     def joined(self, other: "Found") -> "Found":
-        columns = map(np.append, self[1:], other[1:])
+        columns: Iterable[Array] = map(np.append, self[1:], other[1:])
         return Found(Rows.stack([self.rows, other.rows]), *columns)
 
     def patterns(

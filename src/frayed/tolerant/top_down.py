@@ -20,7 +20,8 @@ from frayed.tolerant.lattice_kernels import LevelCounts, count_tolerantly
 from frayed.tolerant.results import Found
 
 _CANDIDATE = Footprint(100, 200)  # with the counts of its subsets, and the sorting of its items
-_SAMPLED_COUNT = 100
+# A sample keeps a threshold of 100, or of a dozen if it has 500 rows.
+_AMPLE_COUNT, _LEAST_COUNT, _AMPLE_ROWS = 100, 12, 500
 
 
 class Descent(NamedTuple):
@@ -39,8 +40,9 @@ def has_long_core(job: Job, rows: Rows, usable: Ints, n_items: int, goal: Goal) 
     if len(long_rows) < goal.min_count:
         return False
     unusable = np.setdiff1d(np.arange(n_items), usable)
+    sparse_step = min(goal.min_count // _LEAST_COUNT, len(long_rows) // _AMPLE_ROWS)
     # A sample goes first, so that data without such a core pay next to nothing.
-    for step in sorted({max(1, goal.min_count // _SAMPLED_COUNT), 1}, reverse=True):
+    for step in sorted({max(1, goal.min_count // _AMPLE_COUNT, sparse_step), 1}, reverse=True):
         search = ExactSearch.of(job, rows.take(long_rows[::step]), n_items, usable[:0], unusable)
         try:
             search.run(Goal(MAXIMAL, goal.min_count // step, Limit.of(0), length))
