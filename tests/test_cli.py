@@ -108,6 +108,8 @@ def test_output_is_the_same_bytes_on_every_run(miner, tmp_path):
 def test_flags_mirror_the_library(name):
     keywords = inspect.signature(getattr(frayed, name.replace("-", "_"))).parameters.values()
     defaults = {k.name: k.default for k in keywords if k.kind is k.KEYWORD_ONLY}
+    if name == "contrast":  # `by` has no default, and `patterns` are a file
+        defaults["by"] = defaults.pop("patterns")
     assert COMMANDS[name].options == defaults
 
 

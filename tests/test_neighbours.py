@@ -64,13 +64,14 @@ def test_a_job_that_failed_takes_new_work():
 
 
 PEAK = """
-import resource, frayed
+import frayed
 from itertools import pairwise
 try:
     print(len({call}))
 except frayed.TooManyPatterns:
     print("refused")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+# Not getrusage, whose peak includes that of the parent process.
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1e6)
 """
 
 

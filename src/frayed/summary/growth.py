@@ -299,11 +299,23 @@ def new_patterns(
     job: Job, residual: Residual, seen: Explanation, model: Model, tried: Rows
 ) -> tuple[Entries, Seeds]:
     """Patterns grown from the most surprising pairs of items that the background supplied."""
+    weights = residual.data.weights
+    grown = _seeded(job, residual, seen, model, tried, np.average(seen.sizes, weights=weights))
+    if len(grown[0].items):
+        return grown
+    # A few huge rows may have drowned out the rest. They hardly move the geometric mean.
+    typical = np.exp(np.average(np.log(seen.sizes), weights=weights))
+    return _seeded(job, residual, seen, model, tried, typical)
+
+
+def _seeded(
+    job: Job, residual: Residual, seen: Explanation, model: Model, tried: Rows, typical: float
+) -> tuple[Entries, Seeds]:
+    """Rows of over twice the `typical` size weigh less."""
     domain, data = model.domain, residual.data
     shares = seen.background * np.where(domain.is_free[data.rows.items], 1, seen.unsupplied)
     shares /= residual.expected
     rows = data.rows.keep(is_left := shares > 0.5)
-    typical = np.exp(np.average(np.log(seen.sizes), weights=data.weights))
     weights = data.weights * np.minimum(1, 2 * typical / seen.sizes)
     left = Unexplained(
         rows,
