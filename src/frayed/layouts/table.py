@@ -1,13 +1,14 @@
 """Tables: each cell becomes the item `column=value`, and numbers are binned."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Floats
+from frayed.core.arrays import Floats, Places
 from frayed.core.errors import InputError, counted, listed
 from frayed.core.labels import trimmed
 from frayed.core.options import whole_number
@@ -40,27 +41,10 @@ def from_table(
     cells, names, n_names, n_binned = [], [], 0, 0
     numeric: dict[str, Floats] = {}
     cuts: dict[str, Bins] = {}
+    reader = _ValueReader(missing, categories)
     for place, name in enumerate(frame.names):
-        column = frame.column(place)
-        places, values = labels.distinct_values(column)
-        texts = labels.as_text(values) if categories is None else trimmed(labels.as_text(values))
-        is_absent = labels.is_missing(values) | labels.is_missing(texts)
-        is_absent |= (
-            labels.recode(texts, labels.as_text(pa.array(map(str, missing), pa.string()))) >= 0
-        )
-        texts = pc.if_else(is_absent, None, texts)
-        amounts: Floats | None
-        if categories is None and numbers.is_numeric(column.type):
-            amounts = np.where(is_absent, np.nan, numbers.parse(values).values)
-        elif categories is None:
-            # A mark or an odd cell among numbers makes a frame's whole column text.
-            is_spoiled = len(texts) > _MANY and labels.is_text(values.type)
-            is_spoiled = is_spoiled and (
-                is_absent.sum() > values.null_count or numbers.parse(texts).n_invalid > 0
-            )
-            amounts = _amounts(name, texts) if is_spoiled else None
-        else:
-            amounts = None if name in categories else _amounts(name, texts)
+        places, values = labels.distinct_values(frame.column(place))
+        amounts, codes, own = reader.meanings(name, values)
         if amounts is not None:
             numeric[str(name)] = amounts[places]
             n_binned += len(np.unique(amounts[~np.isnan(amounts)])) > bins
@@ -68,7 +52,6 @@ def from_table(
             cuts[str(name)] = own_bins = Bins.of(str(name), amounts, counts, bins)
             codes, own = own_bins.places(amounts), pa.array(own_bins.labels, pa.large_string())
         else:
-            codes, own = labels.encode(texts)
             own = pc.utf8_replace_slice(own, 0, 0, f"{name}=")
         cells.append(np.where(codes < 0, -1, codes + n_names).astype(np.int32)[places])
         names.append(own)
@@ -83,6 +66,56 @@ def from_table(
     of_item[codes] = np.repeat(np.arange(len(names)), list(map(len, names)))
     attributes = Attributes(of_item, cuts, numeric)
     return Coded(rows, item_labels, frame.row_ids, "; ".join(notes), attributes, frame.carried)
+
+
+class _Meanings(NamedTuple):
+    """Of a column's distinct values: numbers, or else codes of categories."""
+
+    amounts: Floats | None
+    codes: Places
+    categories: pa.Array
+
+
+class _ValueReader:
+    """Reads each small set of values once, as the columns of a wide table tend to share one."""
+
+    def __init__(self, missing: Collection[str], categories: Collection[str] | None) -> None:
+        self._marks = labels.as_text(pa.array(map(str, missing), pa.string()))
+        self._categories = None if categories is None else set(categories)
+        self._known: dict[object, tuple[dict[object, int], _Meanings]] = {}
+
+    def meanings(self, name: object, values: pa.Array) -> _Meanings:
+        if len(values) > _MANY or not labels.is_text(values.type):
+            return self._read(name, values)
+        texts = values.to_pylist()
+        key = frozenset(texts), name in (self._categories or ())
+        if key not in self._known:
+            self._known[key] = {text: at for at, text in enumerate(texts)}, self._read(name, values)
+        places, (amounts, codes, own) = self._known[key]
+        order = [places[text] for text in texts]
+        return _Meanings(None if amounts is None else amounts[order], codes[order], own)
+
+    def _read(self, name: object, values: pa.Array) -> _Meanings:
+        categories = self._categories
+        texts = labels.as_text(values) if categories is None else trimmed(labels.as_text(values))
+        is_absent = labels.is_missing(values) | labels.is_missing(texts)
+        is_absent |= labels.recode(texts, self._marks) >= 0
+        texts = pc.if_else(is_absent, None, texts)
+        amounts: Floats | None
+        if categories is None and numbers.is_numeric(values.type):
+            amounts = np.where(is_absent, np.nan, numbers.parse(values).values)
+        elif categories is None:
+            # A mark or an odd cell among numbers makes a frame's whole column text.
+            is_spoiled = len(texts) > _MANY and labels.is_text(values.type)
+            is_spoiled = is_spoiled and (
+                is_absent.sum() > values.null_count or numbers.parse(texts).n_invalid > 0
+            )
+            amounts = _amounts(name, texts) if is_spoiled else None
+        else:
+            amounts = None if name in categories else _amounts(name, texts)
+        if amounts is not None:
+            return _Meanings(amounts, np.zeros(len(values), np.int32), texts[:0])
+        return _Meanings(None, *labels.encode(texts))
 
 
 def _amounts(name: object, texts: pa.Array) -> Floats | None:
