@@ -8,6 +8,7 @@ import numpy as np
 
 from frayed.core.arrays import Floats, Ints
 from frayed.core.rows import Rows
+from frayed.groups.evidence import Evidence
 from frayed.groups.grouped_rows import GroupedRows
 from frayed.summary.neighbours import nearest_rows
 from frayed.summary.source import row_draws
@@ -31,20 +32,19 @@ class Family(NamedTuple):
         return Family(patterns, np.full(len(patterns), weight))
 
 
-def small_groups(sizes: Ints) -> Ints:
-    return np.flatnonzero((sizes >= _FEWEST_ROWS) & (sizes < _SMALL_SHARE * sizes.sum()))
-
-
-def families_of(rows: GroupedRows, sizes: Ints, exclude: Any, seed: int) -> Iterator[Family]:
-    """All have the same labels."""
-    yield Family.of(overall := rows.summary(exclude, seed), 0.5)
-    if len(small_groups(sizes)) == 0:
+def own_families(
+    rows: GroupedRows, overall: Patterns, lines: Evidence, sizes: Ints, exclude: Any, seed: int
+) -> Iterator[Family]:
+    """For the small groups, but not those whose rows mostly match a pattern that is theirs."""
+    is_theirs = (lines.counts > sizes[lines.groups] / 2) & (lines.counts > lines.rest_counts)
+    is_small = (sizes >= _FEWEST_ROWS) & (sizes < _SMALL_SHARE * sizes.sum())
+    if len(wanted := np.setdiff1d(np.flatnonzero(is_small), lines.groups[is_theirs])) == 0:
         return
     known, (tx, groups) = overall.coded(), rows.sample(overall.labels, sizes, seed)
     order = np.argsort(row_draws(tx.coded(), tx.n_items, seed), kind="stable")
     # Equal rows have equal draws, so deal them out again.
     order = np.random.default_rng(seed).permutation(order)
-    for group in small_groups(sizes):
+    for group in wanted:
         # Beside other rows, since what all rows of a group share is no pattern within it.
         is_member = groups[order] == group
         members = order[is_member][:SAMPLE_ROWS]

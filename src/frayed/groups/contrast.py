@@ -1,6 +1,6 @@
 """The patterns that set each group of rows apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from frayed.core.arrays import Floats
 from frayed.core.errors import InputError, counted
 from frayed.core.parallel import limits_threads
 from frayed.core.rows import Rows
-from frayed.groups.candidates import Family, families_of
+from frayed.groups.candidates import Family, own_families
 from frayed.groups.contrast_table import Contrast
 from frayed.groups.evidence import LEVEL, Evidence, Strata, evidence_of
 from frayed.groups.grouped_rows import GroupedRows, LocalGroups
@@ -65,13 +65,17 @@ def contrast_of(
     strata = Strata.of(next(rows.cells(None))[1], len(names))
     sizes = strata.n_rows.sum(axis=1)
     if patterns is None:
-        families = list(families_of(rows, sizes, exclude, seed))
         given |= {"exclude": exclude, "seed": seed}
+        first = rows.summary(exclude, seed)
+        tested = list(_tested([Family.of(first, 0.5)], rows, strata))
+        tested += _tested(
+            own_families(rows, first, tested[0][1], sizes, exclude, seed), rows, strata
+        )
     elif exclude is not None:
         raise InputError("`exclude` applies to the search; leave it out when giving patterns")
     else:
-        families = [Family.of(check_patterns(patterns))]
-    itemsets, parts, log_weights = zip(*_tested(families, rows, strata), strict=True)
+        tested = list(_tested([Family.of(first := check_patterns(patterns))], rows, strata))
+    itemsets, parts, log_weights = zip(*tested, strict=True)
     lines = Evidence(*map(np.concatenate, zip(*parts, strict=True)))
     p_values = np.exp(lines.log_p)
     p_bh = corrected(p_values, np.concatenate(log_weights) - np.log(len(names)))["p_bh"]
@@ -88,7 +92,7 @@ def contrast_of(
         _rows=Rows.stack(itemsets),
         groups=names.take(lines.groups),
         _columns=columns | ({"value": lines.values} if rows.has_values else {}),
-        labels=families[0].patterns.labels,
+        labels=first.labels,
         n_rows=int(sizes.sum()),
         miner="contrast",
         _parameters=plain_parameters(**given),
@@ -98,7 +102,7 @@ def contrast_of(
 
 
 def _tested(
-    families: list[Family], rows: GroupedRows, strata: Strata
+    families: Iterable[Family], rows: GroupedRows, strata: Strata
 ) -> Iterator[tuple[Rows, Evidence, Floats]]:
     for patterns, log_weights in families:
         start = 0
