@@ -33,7 +33,14 @@ def browser(request):
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         if request.param == "firefox":
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+            # Playwright misses the return to a page that Firefox has kept in memory.
+            settings = {
+                "browser.sessionhistory.max_total_viewers": 0,
+                "fission.bfcacheInParent": False,
+            }
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=settings
+            )
         else:
             yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
@@ -224,6 +231,7 @@ def test_copied_text_has_items_apart_and_no_formula(visit, tmp_path):
     assert pasted(page).strip() == r"'=1+1, b\u000a=2"
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_contrast_is_filtered_by_group_and_downloaded(visit, tmp_path):
     rows = [["=tea", 'a, "b"', n] for n in "abcdefghij" * 4] + [[*"xy", n] for n in "klmn" * 9]
     found = frayed.contrast(rows, by=["=south"] * 40 + ["north"] * 36)

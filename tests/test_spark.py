@@ -8,7 +8,7 @@ import pytest
 from support import SHOP, counts, run_frayed, run_python, sparse_rows
 
 import frayed
-from frayed.spark.tasks import as_table
+from frayed.spark.tasks import as_table, spark_schema
 from frayed.synthetic import planted
 
 ROWS = [sorted(row) for row in sparse_rows(random.Random(1), 400, 30)]
@@ -18,6 +18,10 @@ def frame_of(spark, rows, n_partitions=2):
     """The rows in their order, cut into equal partitions."""
     parts = spark.sparkContext.parallelize([(row,) for row in rows], n_partitions)
     return spark.createDataFrame(parts, "items array<long>")
+
+
+def from_table(spark, table):
+    return spark.createDataFrame(table.to_pylist(), spark_schema(table.schema))
 
 
 def collected(found):
@@ -94,7 +98,7 @@ def test_summarize_judges_on_all_rows_what_samples_propose(spark, monkeypatch):
     monkeypatch.setattr(source, "SAMPLE_ENTRIES", 60_000)
     monkeypatch.setattr(summary, "_COLLECTORS", 1)
     tx, truth = planted("hard", n_rows=20_000, seed=5)
-    found = frayed.spark.summarize(spark.createDataFrame(tx.to_arrow()).repartition(3))
+    found = frayed.spark.summarize(from_table(spark, tx.to_arrow()).repartition(3))
     assert frayed.compare(found, truth).exact == 20
     assert counts(found) == counts(frayed.summarize(tx))
     matched = frayed.match(found, tx).drop_nulls("pattern")["pattern"].value_counts()
@@ -103,7 +107,7 @@ def test_summarize_judges_on_all_rows_what_samples_propose(spark, monkeypatch):
 
 def test_summarize_and_match_equal_the_local_ones_on_small_data(spark):
     tx = frayed.read(SHOP)
-    frame, local = spark.createDataFrame(tx.to_arrow()), frayed.summarize(tx)
+    frame, local = from_table(spark, tx.to_arrow()), frayed.summarize(tx)
     assert counts(frayed.spark.summarize(frame)) == counts(local)
     lines = pl.from_arrow(as_table(frayed.spark.match(local, frame)))
     assert lines.sort("row_id", "pattern").equals(frayed.match(local, tx).sort("row_id", "pattern"))
@@ -113,9 +117,7 @@ def test_each_group_is_mined_apart(spark):
     stores = ["a", "b", None]
     table = pa.table({"store": stores * 100 + ["c"], "items": [*ROWS[:300], [77]]})
     options = {"min_support": 0.03, "contains": ROWS[0][0]}
-    found = frayed.spark.per_group(
-        spark.createDataFrame(table), "store", miner="ac_close", **options
-    )
+    found = frayed.spark.per_group(from_table(spark, table), "store", miner="ac_close", **options)
     lines = as_table(found).to_pylist()
     assert {line["store"] for line in lines} == set(stores)
     for start, store in enumerate(stores):

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
-from pyspark.sql.pandas.types import from_arrow_schema
 
 from frayed.core.errors import InputError
 from frayed.core.labels import decode
@@ -26,7 +25,7 @@ from frayed.readers.pieces import read_piece
 from frayed.readers.read import combine
 from frayed.readers.source import EmptyFile, Source
 from frayed.spark.columns import ITEMS, quoted
-from frayed.spark.tasks import Batches, as_table, gathered, map_tables
+from frayed.spark.tasks import Batches, as_table, gathered, map_tables, spark_schema
 
 _SAMPLE_ROWS = 2000
 _LOCAL_ONLY = ("carry", "value", "map_items", "time", "fill_down", "transpose")
@@ -51,7 +50,7 @@ def read_baskets(
         raise InputError("`spark` reads the baskets, long and onehot layouts; convert with inspect")
     if by and options.transaction is None and (len(by) > 1 or first.options.layout == "long"):
         raise InputError("`by` takes one column, or several beside `transaction` and `item`")
-    schema = from_arrow_schema(_as_table(first).schema)
+    schema = spark_schema(_as_table(first).schema)
     baskets = map_tables(frame, lambda batches: map(_as_table, read(batches)), schema)
     if first.options.layout == "long":  # an order's lines may lie in several tasks
         baskets = baskets.groupBy("row_id").agg(sql.flatten(sql.collect_list(ITEMS)).alias(ITEMS))

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as sql
-from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructField, StructType
 
 import frayed
@@ -17,7 +16,7 @@ from frayed.core.labels import named_labels
 from frayed.core.options import several
 from frayed.layouts.column_names import Columns
 from frayed.spark.columns import ITEMS, as_baskets, column_named, quoted
-from frayed.spark.tasks import Batches, map_tables, task_threads
+from frayed.spark.tasks import Batches, map_tables, spark_schema, task_threads
 from frayed.tables.transactions import Transactions
 
 
@@ -47,7 +46,7 @@ def per_group(
     if not keys or set(keys) & set(columns.names):
         raise InputError(f"`by` must name columns other than {', '.join(columns.names)}")
     own = [baskets.schema[name] for name in (*keys, ITEMS)]
-    fields = [*own, *from_arrow_schema(columns).fields[1:]]
+    fields = [*own, *spark_schema(columns).fields[1:]]
     schema = StructType([StructField(field.name, field.dataType) for field in fields])
 
     def mine(group: pa.Table) -> pa.Table:

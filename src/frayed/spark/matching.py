@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ArrayType, DoubleType, IntegralType, LongType, StringType, StructType
 
 from frayed.core.errors import InputError
 from frayed.layouts.column_names import Columns
 from frayed.matching.match import match_table
 from frayed.spark.columns import ITEMS, as_baskets
-from frayed.spark.tasks import Batches, map_tables, task_threads
+from frayed.spark.tasks import Batches, map_tables, spark_type, task_threads
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Transactions
 
@@ -33,7 +32,7 @@ def match(
     *carried, listed = baskets.schema.fields
     if taken := [field.name for field in carried if field.name.lower() in added]:
         raise InputError(f"match adds the column {taken[0]!r}; rename the frame's own")
-    kinds = listed.dataType.elementType, from_arrow_type(patterns.labels.type)  # type: ignore[attr-defined]
+    kinds = listed.dataType.elementType, spark_type(patterns.labels.type)  # type: ignore[attr-defined]
     label = kinds[0] if kinds[0] == kinds[1] or not len(patterns) else StringType()
     if all(isinstance(kind, IntegralType) for kind in kinds):
         label = LongType()

@@ -10,8 +10,8 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
-from pyspark.sql.pandas.types import to_arrow_type
-from pyspark.sql.types import DataType, StructField, StructType
+from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
+from pyspark.sql.types import ArrayType, DataType, StringType, StructField, StructType
 
 from frayed.core.errors import InputError, TooManyPatterns
 from frayed.core.limits import LimitPassed
@@ -62,6 +62,19 @@ def gathered(batches: Batches) -> Iterator[pa.Table]:
             waiting = []
     if waiting:
         yield pa.Table.from_batches(waiting)
+
+
+def spark_type(kind: pa.DataType) -> DataType:
+    """Spark 3.5 knows neither large lists nor large texts."""
+    if pa.types.is_large_list(kind):
+        return ArrayType(spark_type(kind.value_type))
+    if pa.types.is_struct(kind):
+        return spark_schema(kind)
+    return StringType() if pa.types.is_large_string(kind) else from_arrow_type(kind)
+
+
+def spark_schema(fields: Iterable[pa.Field]) -> StructType:
+    return StructType([StructField(field.name, spark_type(field.type)) for field in fields])
 
 
 def _arrow_type(kind: DataType, timed: pa.DataType) -> pa.DataType:
