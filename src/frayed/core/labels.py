@@ -17,6 +17,9 @@ from frayed.core.rows import Rows
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
+_SHORT_TEXT = (
+    32  # characters on average; longer labels cost more to copy than to look at one by one
+)
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
 _COLLECTIONS = (list, tuple, set, frozenset)
 
@@ -67,8 +70,11 @@ def flatten(baskets: list[Any]) -> tuple[Ints, pa.Array]:
 
 
 def _joined_texts(baskets: list[Any], n_values: int) -> pa.Array | None:
-    """The values if all are text. `join` checks and copies them faster than any loop."""
+    """The values if all are short texts. `join` checks and copies them faster than any loop."""
     try:
+        first = list(itertools.islice(itertools.chain.from_iterable(baskets), 1000))
+        if len("".join(first)) > _SHORT_TEXT * len(first):
+            return None
         raw = np.frombuffer("\0".join(map("\0".join, filter(None, baskets))).encode(), np.uint8)
     except (TypeError, UnicodeError):
         return None
