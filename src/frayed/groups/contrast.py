@@ -49,7 +49,6 @@ def contrast(
     rows = LocalGroups(
         grouping._replace(of_row=grouping.of_row[has_group]),
         tx if has_group.all() else tx.take(has_group),
-        tx.values is not None,
     )
     name = by if isinstance(by, str) else None
     return contrast_of(

@@ -21,7 +21,10 @@ from frayed.tables.transactions import Transactions
 
 class GroupedRows(ABC):
     grouping: Grouping
-    has_values = False
+
+    @property
+    def has_values(self) -> bool:
+        return False
 
     @abstractmethod
     def summary(self, exclude: Any, seed: int) -> Patterns: ...
@@ -39,7 +42,10 @@ class GroupedRows(ABC):
 class LocalGroups(GroupedRows):
     grouping: Grouping
     tx: Transactions
-    has_values: bool = False
+
+    @property
+    def has_values(self) -> bool:
+        return self.tx.values is not None
 
     def summary(self, exclude: Any, seed: int) -> Patterns:
         return summarize(replace(self.tx, values=None), exclude=exclude, seed=seed)
@@ -66,9 +72,6 @@ def matched_cells(
     with Job("contrast") as job:
         for part, found in membership_in_parts(job, patterns, tx):
             own = cells(found.patterns, found.rows)
-            yield (
-                part,
-                own
-                if tx.values is None
-                else own._replace(values=values_of_matches(part, tx, found)),
-            )
+            if tx.values is not None:
+                own = own._replace(values=values_of_matches(part, tx, found))
+            yield part, own
