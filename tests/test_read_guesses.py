@@ -5,6 +5,7 @@ import random
 import shlex
 
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from advice import read_as_advised
@@ -211,3 +212,71 @@ def test_a_wide_file(save):
     body = ["".join(f",{int(n % 7 == row)}" for n in range(3000)) for row in range(7)]
     text = "id," + ",".join(names) + "".join(f"\ns{n}{own}" for n, own in enumerate(body))
     assert list(frayed.read(save(text))) == [sorted(names[n::7]) for n in range(7)]
+
+
+BODIES = {
+    "baskets": baskets("{x}"),
+    "ids": baskets("T{n},{x}"),
+    "long": "order,item\n" + lines("{n},{x}"),
+    "lists": "order,items\n" + baskets('{n},"[{x}]"'),
+}
+
+
+@pytest.mark.parametrize("note", ["(24 rows)\n", "\nSource: the till,\nPrinted on Monday,\n,\n"])
+@pytest.mark.parametrize("body", BODIES)
+def test_a_note_below_the_data_is_named(save, cli, body, note):
+    path, n_lines = save(BODIES[body] + note), 1 + ("Source" in note)
+    with pytest.raises(frayed.InputError, match="`skip_footer`"):
+        frayed.read(path)
+    assert list(frayed.read(path, skip_footer=n_lines)) == ROWS
+    assert cli("inspect", path, "--skip-footer", n_lines).status == 0
+
+
+def test_a_last_line_is_data_if_the_user_says_so(save):
+    assert len(frayed.read(save(BODIES["baskets"] + "Gift card (large)\n"), skip_footer=0)) == 25
+
+
+def test_a_note_below_a_sheet(tmp_path):
+    rows = [line.split(",") for line in (BODIES["long"] + ",\nSource: the till,").splitlines()]
+    pl.DataFrame(rows[1:], rows[0], orient="row").write_excel(path := tmp_path / "a.xlsx")
+    with pytest.raises(frayed.InputError, match="`skip_footer`"):
+        frayed.read(path)
+    assert list(frayed.read(path, skip_footer=1)) == ROWS
+
+
+@pytest.mark.parametrize("rule", ["```\n", "\x1a", "=====\nTotal,54\n-----,--\n"])
+@pytest.mark.parametrize("body", BODIES)
+def test_ruled_lines_are_left_out(save, body, rule):
+    tx = frayed.read(save(BODIES[body] + rule))
+    assert list(tx) == ROWS and "ruled line" in tx.source
+
+
+def test_lines_under_the_header(save):
+    assert list(frayed.read(save("order,item\n-----,----\n" + lines("{n},{x}")))) == ROWS
+    path = save("order,item\n(number),(text)\n" + lines("{n},{x}"))
+    with pytest.raises(frayed.InputError, match="unlike the rest"):
+        frayed.read(path)
+    assert list(frayed.read(path, skip_rows=0)) == [["(text)"], *ROWS]
+
+
+def test_a_title_of_one_word_is_named_if_no_item_looks_so(save):
+    with pytest.raises(frayed.InputError, match="title"):
+        frayed.read(save("Groceries:\n" + BODIES["baskets"]))
+    assert frayed.read(save("quince\n" + BODIES["baskets"]))[0] == ["quince"]
+
+
+def test_large_coded_columns_read_like_plain_ones(tmp_path):
+    rng = random.Random(0)
+    plain = pd.DataFrame(
+        [(f"o{rng.randrange(9999)}", f"item {rng.randrange(n + 1)}") for n in range(70_000)],
+        columns=["order", "item"],
+    )
+    expected = Transactions.from_long(plain, transaction="order", item="item").to_arrow()
+    coded = plain.astype("category")
+    coded["item"] = coded["item"].cat.add_categories("unused")
+    plain.to_parquet(tmp_path / "a.parquet", row_group_size=9000)
+    for tx in (
+        Transactions.from_long(coded, transaction="order", item="item"),
+        frayed.read(tmp_path / "a.parquet", transaction="order", item="item"),
+    ):
+        assert tx.to_arrow().equals(expected) and tx.n_items == plain["item"].nunique()

@@ -95,6 +95,11 @@ def test_times_need_no_time_zones_from_the_system(read, monkeypatch):
     assert read(lines, keep="visitors").row_ids.field("start").to_pylist() == times
 
 
+def test_times_may_be_in_the_iso_form(read):
+    stamps = ["2024-03-01T23:00:00+01:00", "2024-03-01T22:20:00Z", "2024-03-01T23:00:00.5+00:00"]
+    assert len(read(list(map(stamped, stamps)))) == 2
+
+
 def test_impossible_times_are_malformed_lines(read):
     days = ["29/Feb/2023", "31/Apr/2024", "00/Jan/2024", "32/Jan/2024", "01/Foo/2024"]
     hours = ["24:00:00 +0000", "10:60:00 +0000", "10:00:61 +0000", "1:0:0:00 +0000"]

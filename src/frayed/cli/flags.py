@@ -133,6 +133,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "item_separator": _word("CHAR", "baskets: what parts the items inside the --item column"),
     "header": _switch("whether the first row names the columns"),
     "skip_rows": _count("lines to pass over at the top"),
+    "skip_footer": _count("filled lines to leave out at the end"),
     "separator": _word("CHAR", "what parts the cells, such as ';', tab or space"),
     "encoding": _word("NAME", "such as cp1252 or utf-16 (default: UTF-8)"),
     "sheet": _word("NAME", "the sheet of a workbook"),
@@ -167,7 +168,7 @@ FLAGS: dict[str, dict[str, Any]] = {
 READING = (
     *("layout", "transaction", "item", "quantity", "id_column", "ignore", "item_separator"),
     *("header", "skip_rows", "separator", "encoding", "sheet", "bins", "missing", "gap", "keep"),
-    *("carry", "value", "map_items", "time", "fill_down", "transpose", "depth"),
+    *("carry", "value", "map_items", "time", "fill_down", "transpose", "depth", "skip_footer"),
 )
 WRITING = ("output", "format", "show", "force", "quiet")
 PRESENTING = ("report", "sort", "all_items")  # for patterns and rules

@@ -145,6 +145,8 @@ def _plain(value: Any) -> Any:
 def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Array]:
     """Each value's place among the distinct ones, which are in order of appearance."""
     if pa.types.is_dictionary(values.type):
+        if len(values) > _CHUNK_ROWS and not values.null_count:
+            return _distinct_coded(values)
         values = values.cast(values.type.value_type)
     if pa.types.is_nested(values.type):
         raise InputError(f"labels must be plain text, numbers or dates; got {values.type}")
@@ -160,6 +162,16 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Arra
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def _distinct_coded(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Array]:
+    """The same for a column that has codes already, so that each text is hashed only once."""
+    chunks = getattr(values, "chunks", [values])
+    merged, words = distinct_values(chained([chunk.dictionary for chunk in chunks]))
+    own = np.split(merged, np.cumsum([len(chunk.dictionary) for chunk in chunks])[:-1])
+    codes = [new[chunk.indices.to_numpy()] for new, chunk in zip(own, chunks, strict=True)]
+    places, used = distinct_values(pa.chunked_array(codes))
+    return places, words.take(used)
 
 
 def _as_words(values: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray | None:

@@ -11,12 +11,13 @@ from frayed.core.arrays import Mask
 from frayed.core.errors import InputError, counted, listed
 from frayed.core.labels import plain_array, trimmed
 from frayed.core.rows import offsets_of
-from frayed.layouts.flags import are_flags
 from frayed.layouts.frame import Frame
+from frayed.readers.closing import is_closing, is_rule
 from frayed.readers.grid import Cells
 from frayed.readers.plan import Plan
 from frayed.readers.sample import filled
-from frayed.readers.totals import is_total
+
+_CLOSING_LINES = 3  # a total between two rules
 
 
 def read_columns(cells: Cells, plan: Plan, places: list[int]) -> Frame:
@@ -37,40 +38,31 @@ def _uneven_columns(cells: Cells, plan: Plan, places: list[int]) -> list[pa.Arra
     least = max((place + 1 for place, name in enumerate(plan.names) if name), default=0)
     is_bad = before[ends] > before[np.minimum(ends, starts + width)]
     is_bad |= (ends - starts < least) & (plan.options.layout != "baskets")
-    if len(lines) and is_total(texts[starts[-1] : ends[-1]].to_pylist()):
-        is_bad[-1] = False
+    for n, is_extra in [(0, is_rule), *((n, is_closing) for n in range(-_CLOSING_LINES, 0))]:
+        if -len(lines) <= n < len(lines) and is_extra(texts[starts[n] : ends[n]].to_pylist()):
+            is_bad[n] = False
     if is_bad.any():
         bad = lines[is_bad][0]
         row, line = next(own for n, own in enumerate(cells.numbered_rows(plan.start)) if n == bad)
+        cure = "mend it, or put quotes around a cell that holds the separator"
+        if len(row) < width and is_bad[lines >= bad].all():
+            cure = f"mend it, or if it is a note set `skip_footer` {np.sum(lines >= bad)}"
         raise InputError(
             f"line {line:,} ({listed(filled(row), 6)}) has {counted(len(row), 'cell')}, "
-            f"not {width}; mend it, or put quotes around a cell that holds the separator"
+            f"not {width}; {cure}"
         )
     texts = pa.concat_arrays([texts, pa.array([""], texts.type)])
     return [texts.take(np.where(starts + p < ends, starts + p, len(texts) - 1)) for p in places]
 
 
-def without_extras(frame: Frame, has_header: bool) -> tuple[Frame, str]:
-    """Less a total line and the copies of a header that joined files have; and a note on those."""
-    notes = []
-    is_last_total = frame.n_rows > 1 and is_total(c[-1].as_py().strip() for c in frame.columns)
-    if is_last_total and _is_new(next(c for c in frame.columns if c[-1].as_py().strip())):
-        frame = frame._replace(columns=[c[:-1] for c in frame.columns], n_rows=frame.n_rows - 1)
-        notes.append("left out a total line")
-    if has_header and len(frame.names) > 1 and not are_flags([pa.array(frame.names)]):
-        frame, n_copies = _without(frame, frame.names)
-        notes += [f"left out {counted(n_copies, 'repeated header')}"] * bool(n_copies)
-    return frame, "; ".join(notes)
-
-
-def _is_new(column: Any) -> bool:
-    """Whether no other cell is like the last."""
-    return _equal(column, column[-1].as_py().strip()).sum() == 1
+def is_new(column: Any, row: int) -> bool:
+    """Whether no other cell is like a row's."""
+    return _equal(column, column[row].as_py().strip()).sum() == 1
 
 
 def without_blank_rows(frame: Frame) -> Frame:
     """Drops the rows of bare separators that spreadsheets leave."""
-    return _without(frame, [""] * len(frame.names))[0]
+    return without_copies(frame, [""] * len(frame.names))[0]
 
 
 def without_blank_columns(frame: Frame) -> Frame:
@@ -80,7 +72,7 @@ def without_blank_columns(frame: Frame) -> Frame:
     return frame._replace(names=[name for name, _ in kept], columns=[own for _, own in kept])
 
 
-def _without(frame: Frame, row: list[str]) -> tuple[Frame, int]:
+def without_copies(frame: Frame, row: list[str]) -> tuple[Frame, int]:
     """Less the rows that equal one, and their number."""
     lines = None
     for column, cell in zip(frame.columns, row, strict=True):

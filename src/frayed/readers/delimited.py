@@ -14,11 +14,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core.errors import InputError
+from frayed.core.parallel import Job
 from frayed.readers.sample import Sample
 from frayed.readers.source import LONGEST_LINE, SAMPLE_LINES, Source, check_line
 
 CELLS = pa.large_list(pa.large_string())
 _BLOCK_BYTES = 1 << 22
+_QUOTED = r'"(?:[^"]|"")*"'
 
 
 def lines_of(text: str) -> pa.Array:
@@ -34,7 +36,8 @@ class Delimited:
     def __init__(self, source: Source, separator: str, skipped: int) -> None:
         self.source, self.separator, self._skipped = source, separator, skipped
         self._is_quoted = source.holds(b'"')
-        self._is_standard = not self._is_quoted or self._check_quotes()
+        self._may_span = self._is_quoted and not self._has_standard_lines()
+        self._is_standard = not self._may_span or self._check_quotes()
 
     @cached_property
     def _text(self) -> str:
@@ -80,9 +83,7 @@ class Delimited:
                 arrow_csv.ReadOptions(
                     column_names=keys, skip_rows=start, encoding=encoding, block_size=block
                 ),
-                arrow_csv.ParseOptions(
-                    delimiter=self.separator, newlines_in_values=self._is_quoted
-                ),
+                arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=self._may_span),
                 arrow_csv.ConvertOptions(
                     column_types=dict.fromkeys(keys, pa.string()),
                     include_columns=[keys[place] for place in places],
@@ -91,25 +92,35 @@ class Delimited:
         except pa.ArrowInvalid:
             return None
 
+    @property
+    def _bare(self) -> str:
+        """The pattern of a cell that starts with no quote."""
+        return rf' *(?:[^" {self._ends}][^{self._ends}]*)?'
+
+    @property
+    def _ends(self) -> str:
+        return re.escape(self.separator) + r"\n"
+
+    def _are_standard(self, texts: pa.Array) -> bool:
+        cell = f"(?:{_QUOTED}|{self._bare})"
+        return not pc.match_substring_regex(texts, f"^{cell}(?:[{self._ends}]{cell})*$").false_count
+
+    def _has_standard_lines(self) -> bool:
+        lines = lines_of(self._text)[self._skipped :]
+        with Job("reading") as job:
+            return all(job.ranges(lambda a, b: self._are_standard(lines[a:b]), len(lines), 1 << 16))
+
     def _check_quotes(self) -> bool:
         """Whether the quotes are as the standard has them. Splitters take an open one silently."""
-        text = pa.array([self._after(self._skipped) + "\n"], pa.large_string())
-        ends = re.escape(self.separator) + r"\n"
-        quoted, bare = r'"(?:[^"]|"")*"', rf' *(?:[^" {ends}][^{ends}]*)?'
-
-        def is_made_of(cell: str) -> bool:
-            return pc.match_substring_regex(text, rf"^(?:(?:{cell}|{bare})[{ends}])*$")[0].as_py()
-
-        if is_made_of(r'"(?:[^"\n]|"")*"'):
-            return True
+        text, ends = pa.array([self._after(self._skipped) + "\n"], pa.large_string()), self._ends
         then_text = rf'"(?:[^"\n]|"")*"[^"{ends}][^{ends}]*'
-        sound = rf"^(?:(?: *{quoted} *| *{then_text}|{bare})[{ends}])*"
+        sound = rf"^(?:(?: *{_QUOTED} *| *{then_text}|{self._bare})[{ends}])*"
         if rest := pc.replace_substring_regex(text, sound, "", max_replacements=1)[0].as_py():
             line = self._text.count("\n") + 2 - rest.count("\n")
             cell = rest.partition("\n")[0].strip()
             raise InputError(f"line {line:,}: the quote of {cell!r:.40} is not closed; mend it")
         self._check_spans()
-        return is_made_of(quoted)
+        return self._are_standard(text)
 
     def _check_spans(self) -> None:
         """A stray quote and a later inch mark make one cell of all the rows between them."""

@@ -23,6 +23,7 @@ class Grid:
     def __init__(self, widths: Ints, codes: Places, words: pa.Array) -> None:
         self.widths, self.codes, self.words = widths, codes, words
         self.offsets = offsets_of(widths)
+        self.note = ""  # what was left out
 
     @staticmethod
     def of(cells: Cells, start: int) -> "Grid":

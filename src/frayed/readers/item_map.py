@@ -3,7 +3,7 @@
 from frayed.core.errors import InputError
 from frayed.core.options import FilePath
 from frayed.readers.delimited import Delimited
-from frayed.readers.infer_text import find_separator
+from frayed.readers.planning.separator import find_separator
 from frayed.readers.source import sources_of
 
 

@@ -13,7 +13,8 @@ from frayed.readers.stamps import parse_stamps
 _TEXT = r'(?:[^"\\]|\\.)*'
 _START = (
     r"^\s*(?P<lead>\S+ +\S.*?)"
-    r'\[(?P<time>\d\d?/\w{3}/\d{4}:[\d:]{8}(?:\.\d+)? [+-]\d{4})\] [^"]*"'
+    r"\[(?P<time>\d\d?/\w{3}/\d{4}:[\d:]{8}(?:\.\d+)? [+-]\d{4}"
+    r'|\d{4}-\d\d-\d\d[T ]\d\d:[\d:. +Z-]+)\] [^"]*"'
 )
 _LINE = (
     _START

@@ -8,7 +8,7 @@ from frayed.core import labels
 from frayed.core.errors import InputError
 from frayed.readers.log_addresses import first_address
 from frayed.readers.log_fields import REQUESTS, as_mask, extract, joined, matches, requests_of
-from frayed.readers.stamps import parse_w3c_stamps
+from frayed.readers.stamps import parse_stamps
 
 _DIRECTIVE = "#Fields:"
 # The names under which servers write each field, the best first.
@@ -61,7 +61,7 @@ def _read_lines(lines: pa.Array, names: list[str]) -> pa.Table:
         fields[name] = pc.replace_substring_regex(fields[name], r"\+|%(?:25)?20", " ")
     if "forwarded" in fields:
         fields["forwarded"] = first_address(fields["forwarded"])
-    return requests_of(parse_w3c_stamps(stamps).take(places), target=target, **fields)
+    return requests_of(parse_stamps(stamps).take(places), target=target, **fields)
 
 
 def _line_pattern(names: list[str], has_tabs: bool) -> str:

@@ -8,7 +8,7 @@ from frayed.core.errors import InputError, check_choice
 from frayed.core.options import several, whole_number
 from frayed.layouts.column_names import Column, Columns, find_column
 
-_CELLS = ("separator", "header", "skip_rows", "carry")
+_CELLS = ("separator", "header", "skip_rows", "skip_footer", "carry")
 OPTIONS_OF = {
     "baskets": (*_CELLS, "id_column", "ignore", "item", "item_separator", "missing"),
     "long": (
@@ -37,6 +37,7 @@ class ReadOptions:
     item_separator: str | None = None
     header: bool | None = None
     skip_rows: int | None = None
+    skip_footer: int | None = None
     separator: str | None = None
     encoding: str | None = None
     sheet: Column | None = None
@@ -58,8 +59,9 @@ class ReadOptions:
             self.check_use(self.layout)
         if self.header not in (None, True, False):
             raise InputError("`header` must be True or False; `skip_rows` passes over a title")
-        if self.skip_rows is not None:
-            whole_number("skip_rows", self.skip_rows, least=0)
+        for name in ("skip_rows", "skip_footer"):
+            if (value := getattr(self, name)) is not None:
+                whole_number(name, value, least=0)
         for name in ("separator", "item_separator"):
             if (value := getattr(self, name)) is not None:
                 value = _SEPARATOR_NAMES.get(value, value)

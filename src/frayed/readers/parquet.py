@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from frayed.core.errors import InputError
-from frayed.core.labels import plain_array
+from frayed.core.labels import is_text, plain_array
 from frayed.core.rows import check_size
 from frayed.layouts import names
 from frayed.layouts.column_names import folded
@@ -19,7 +19,8 @@ def read_parquet(source: Source, options: ReadOptions) -> tuple[Frame, ReadOptio
     """Of long data only the named columns are read, so the options come back with their names."""
     import pyarrow.parquet as pq
 
-    file = pq.ParquetFile(source.unpacked().open())
+    source = source.unpacked()
+    file = pq.ParquetFile(source.open())
     schema, n_rows = file.schema_arrow, file.metadata.num_rows
     if METADATA_KEY in (schema.metadata or {}):
         raise InputError(
@@ -33,6 +34,12 @@ def read_parquet(source: Source, options: ReadOptions) -> tuple[Frame, ReadOptio
     if options.transaction is not None and options.item is not None and is_flat:
         options = options.by_name([*schema.names, *(name for name, _ in source.partition)])
         used = {name for _, name in options.columns}
+        coded = [
+            name
+            for name in schema.names
+            if name == options.item and is_text(schema.field(name).type)
+        ]
+        file = pq.ParquetFile(source.open(), metadata=file.metadata, read_dictionary=coded)
         table = file.read([name for name in schema.names if name in used])
         return Frame(table.column_names, table.columns, n_rows), options
     table = file.read()

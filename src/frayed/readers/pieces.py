@@ -11,9 +11,9 @@ from frayed.readers import arff, json_files, matrix_market, numbered, parquet, w
 from frayed.readers.delimited import Delimited, lines_of
 from frayed.readers.frames import Piece, from_frame
 from frayed.readers.grid import Cells
-from frayed.readers.infer_text import SEPARATORS, find_separator
 from frayed.readers.laid_out import read_cells
 from frayed.readers.options import ReadOptions
+from frayed.readers.planning.separator import SEPARATORS, find_separator
 from frayed.readers.sheets import WORKBOOKS, Sheet
 from frayed.readers.source import SAMPLE_LINES, Source
 
@@ -23,9 +23,9 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
     if source.ending in parquet.ENDINGS:
         return from_frame(*parquet.read_parquet(source, options), partition)
     if source.ending in WORKBOOKS:
-        sheet = Sheet(source, options.sheet)
+        sheet = Sheet(source, options.sheet, options.skip_footer)
         return read_cells(sheet, sheet.sample(options.skip_rows or 0), options, partition)
-    source = source.unpacked()
+    source = source.unpacked().without_last(options.skip_footer)
     lines, is_plain = source.first_lines(options.skip_rows or 0), options.separator is None
     if layouts == ["weblog"] or ("weblog" in layouts and weblog.is_weblog(lines)):
         requests = weblog.read_requests(source.text())

@@ -40,6 +40,7 @@ def read(
     item_separator: str | None = None,
     header: bool | None = None,
     skip_rows: int | None = None,
+    skip_footer: int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     sheet: Column | None = None,

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core.errors import InputError, listed, missing_extra
+from frayed.core.labels import is_missing, trimmed
 from frayed.layouts.column_names import Column, find_column
 from frayed.readers.sample import Sample
 from frayed.readers.source import SAMPLE_LINES, EmptyFile, Source
@@ -18,7 +19,7 @@ class Sheet:
 
     separator = ","
 
-    def __init__(self, source: Source, sheet: Column | None) -> None:
+    def __init__(self, source: Source, sheet: Column | None, footer: int | None = None) -> None:
         try:
             import fastexcel
         except ImportError:
@@ -40,6 +41,10 @@ class Sheet:
             self._columns = [column.fill_null("") for column in used[0].to_arrow().columns]
         except fastexcel.FastExcelError as failure:
             raise OSError(failure) from None
+        if footer:
+            is_blank = np.all([is_missing(trimmed(own)) for own in self._columns], axis=0)
+            end = np.flatnonzero(~is_blank)[-footer:][0]
+            self._columns = [column[:end] for column in self._columns]
 
     def sample(self, skipped: int) -> Sample:
         rows = self.rows(skipped, skipped + SAMPLE_LINES).to_pylist()

@@ -63,6 +63,18 @@ class Source:
         """The same, but cheap to read more than once."""
         return replace(self, origin=self.content(), compression=None) if self.compression else self
 
+    def without_last(self, n_lines: int | None) -> "Source":
+        """Less its last lines. Those of spaces and bare separators do not count."""
+        if not n_lines:
+            return self
+        text = self.text()
+        end = len(text)
+        while n_lines and end > 0:
+            start = text.rfind("\n", 0, end)
+            n_lines -= bool(text[start + 1 : end].strip(' \t,;|"'))
+            end = start
+        return replace(self, origin=text[: end + 1].encode(), encoding=None, compression=None)
+
     def holds(self, byte: bytes) -> bool:
         with self.open() as stream:
             return any(byte in block for block in iter(lambda: stream.read(1 << 18), b""))

@@ -10,21 +10,21 @@ _STAMP = (
     r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4}):(?P<hour>\d\d):(?P<minute>\d\d):"
     r"(?P<second>\d\d)(?:\.\d+)? (?P<sign>[+-])(?P<zone_hour>\d\d)(?P<zone_minute>\d\d)$"
 )
-_W3C_STAMP = (
-    r"^(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d) (?P<hour>\d\d?):(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:\.\d*)?)?(?P<sign>)(?P<zone_hour>)(?P<zone_minute>)$"
+_ISO_STAMP = (
+    r"^(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)[ T](?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:\.\d*)?)?"
+    r"(?:Z| ?(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d))?$"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def parse_stamps(stamps: pa.Array) -> pa.Array:
-    """The moments of texts such as 01/Mar/2024:23:00:00 +0100; null where there is none."""
-    return _moments(stamps, _STAMP, _MONTHS)
-
-
-def parse_w3c_stamps(stamps: pa.Array) -> pa.Array:
-    """The same for texts such as 2024-03-01 22:00:00, which are in UTC."""
-    return _moments(stamps, _W3C_STAMP, tuple(f"{month:02}" for month in range(1, 13)))
+    """The moments of 01/Mar/2024:23:00:00 +0100 or 2024-03-01 22:00:00 (UTC); else null."""
+    common = _moments(stamps, _STAMP, _MONTHS)
+    if not common.null_count:
+        return common
+    numbered = tuple(f"{month:02}" for month in range(1, 13))
+    return pc.coalesce(common, _moments(stamps, _ISO_STAMP, numbered))
 
 
 def _moments(stamps: pa.Array, pattern: str, month_names: tuple[str, ...]) -> pa.Array:

@@ -28,7 +28,7 @@ from frayed.spark.columns import ITEMS, quoted
 from frayed.spark.tasks import Batches, as_table, gathered, map_tables, spark_schema
 
 _SAMPLE_ROWS = 2000
-_LOCAL_ONLY = ("carry", "value", "map_items", "time", "fill_down", "transpose")
+_LOCAL_ONLY = ("carry", "value", "map_items", "time", "fill_down", "transpose", "skip_footer")
 
 
 def read_baskets(
@@ -104,7 +104,7 @@ def _text(
         raise InputError(f"cannot find the first lines of {name}; use Parquet")
     source = _source(name, top.to_pylist(), options)
     with source.error_context():
-        first = read_piece(source, options)
+        first = read_piece(source, replace(options, skip_footer=0))  # the file goes on
         plan = first.plan
         if plan is None and (first.how != "numbered baskets" or "@ITEM" in source.text()):
             raise InputError("`spark` reads Parquet, CSV and FIMI files; convert it with inspect")
