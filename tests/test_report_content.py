@@ -4,10 +4,10 @@ import json
 import re
 
 import pytest
-from support import ROOT, SHOP
+from support import ROOT, SHOP, run_python
 
 import frayed
-from frayed.plot import patterns as pictures
+from frayed.matching import stripes
 from frayed.report import reach
 from frayed.report.nouns import nouns_of
 
@@ -36,10 +36,12 @@ def test_one_row_is_singular_and_has_no_id(tmp_path):
     assert "secret-id" not in text
 
 
-def test_advice_is_spelled_for_its_reader(tmp_path):
+def test_advice_is_spelled_for_its_reader(cli, tmp_path):
     found = frayed.pairs([["a", "b"], ["c", "d"]])
     assert "at fdr 0.05" in text_of(found, tmp_path)
-    assert "at --fdr 0.05" in text_of(found, tmp_path, command="frayed pairs")
+    (data := tmp_path / "data.jsonl").write_text('["a", "b"]\n["c", "d"]\n')
+    assert cli("pairs", data, "--report", tmp_path / "shell.html").status == 0
+    assert "at --fdr 0.05" in (tmp_path / "shell.html").read_text("utf-8")
 
 
 def test_findings_are_not_near_repeats(tmp_path):
@@ -51,7 +53,7 @@ def test_findings_are_not_near_repeats(tmp_path):
 
 def test_a_partial_measure_of_reach_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(reach, "_MOST_WORK", 1)
-    monkeypatch.setattr(pictures, "_ROWS_MATCHED", 4)
+    monkeypatch.setattr(stripes, "_ROWS_MATCHED", 4)
     rows = [[*"abc"]] * 9
     text = text_of(frayed.frequent(rows, min_count=2), tmp_path, rows)
     assert "In a sample of 4 rows" in text
@@ -74,3 +76,18 @@ def test_other_data_than_were_mined_are_named_as_such(tmp_path):
     text = text_of(frayed.frequent([["a", "b"]], min_count=1), tmp_path, [["a", "b"], ["c"]])
     assert "found and counted in 1 row." in text
     assert "of the 2 rows given with this report" in text
+
+
+WITHOUT_MATPLOTLIB = """
+import sys, frayed
+sys.modules["matplotlib"] = None
+rows = [[*"abc"]] * 4 + [[*"ab"]]
+frayed.ac_close(rows, min_count=5, row_error=0.4).report(sys.argv[1], rows)
+frayed.plot
+"""
+
+
+def test_only_plots_need_matplotlib(tmp_path):
+    run = run_python("-c", WITHOUT_MATPLOTLIB, tmp_path / "report.html", text=True)
+    assert "Each column of a block" in (tmp_path / "report.html").read_text("utf-8")
+    assert 'plotting needs the "plot" extra' in run.stderr

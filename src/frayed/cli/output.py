@@ -57,7 +57,10 @@ class Output:
         if self.order:
             result = result.sort(self.order)
         if self.report is not None:
-            result.report(self.report, tx, command=self.command)
+            from frayed.report.page import write_report
+
+            hint = with_flags(result.hint)
+            write_report(result, self.report, tx, self.command, order=self.order, hint=hint)
         if self.all_items:
             self.give_table(result.title, check_patterns(result).all_items_table())
         else:

@@ -1,5 +1,6 @@
 """What each column is called on the page, what it means, and which are shown at first."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -82,7 +83,7 @@ def columns_of(lines: Lines, nouns: Nouns) -> list[dict[str, Any]]:
     return columns
 
 
-def order_of(lines: Lines, asked: list[str]) -> str:
+def order_of(lines: Lines, asked: Sequence[str]) -> str:
     """The column that the lines are in the order of, after a minus if it falls; or else ""."""
     # A corrected p-value is in the same order as the plain one, and is the one on show.
     for name in [*asked[:1], *sorted(lines.numbers, key=lambda name: name == "p_value")]:

@@ -1,5 +1,6 @@
 """The lines of any result in one form, which is all that the page needs to know of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ class Lines(NamedTuple):
     numbers: dict[str, Array]
 
     @staticmethod
-    def of(whole: Result, order: list[str]) -> "Lines":
+    def of(whole: Result, order: Sequence[str]) -> "Lines":
         """`order` names measures to include, though the result works them out only on demand."""
         result = whole.head(MOST_LINES)
         if isinstance(result, Rules):

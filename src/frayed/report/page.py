@@ -1,17 +1,20 @@
 """Gathers what the page shows, and fills in its template."""
 
 import os
-import re
+from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from frayed import __version__
 from frayed.core.errors import InputError, counted, missing_extra, printable
 from frayed.core.options import FilePath
+from frayed.matching.stripes import sample_of
 from frayed.report.columns import columns_of, order_of
 from frayed.report.findings import findings_of
 from frayed.report.lines import Lines
 from frayed.report.nouns import nouns_of
+from frayed.report.payload import payload_of
 from frayed.report.reach import reach_of
 from frayed.storage.atomic import check_writable, replacing
 from frayed.tables.overview import inspect
@@ -21,18 +24,28 @@ from frayed.tables.transactions import Data, Transactions, non_empty
 
 def check_report(path: FilePath) -> None:
     """Lets a command refuse before its long work rather than after."""
-    from importlib.util import find_spec
-
     if not isinstance(path, str | os.PathLike):
         raise InputError('give the path first, as in report("report.html", data)')
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"a report is a web page; end {path} in .html")
     check_writable(path)
-    if not (find_spec("jinja2") and find_spec("matplotlib")):
+    if find_spec("jinja2") is None:
         raise missing_extra("a report", "report")
 
 
-def write_report(result: Result, path: FilePath, data: Data | None, command: str | None) -> None:
+def write_report(
+    result: Result,
+    path: FilePath,
+    data: Data | None,
+    command: str | None,
+    *,
+    order: Sequence[str] = (),
+    hint: str | None = None,
+) -> None:
+    """`order` names the columns that the result was sorted by, which it does not remember.
+
+    `hint` stands in for the result's own, which names options as Python's keywords.
+    """
     check_report(path)
     import jinja2
 
@@ -46,18 +59,16 @@ def write_report(result: Result, path: FilePath, data: Data | None, command: str
     templates.filters.update(
         number="{:,}".format, counted=counted, label=lambda x: printable(str(x))
     )
-    content = _content(result, None if data is None else non_empty(data), command)
+    hint = result.hint.replace("`", "") if hint is None else hint
+    content = _content(result, None if data is None else non_empty(data), command, order, hint)
     page = templates.get_template("page.html").render(content)
     with replacing(path) as file:
         file.write(page.encode(errors="backslashreplace"))
 
 
-def _content(result: Result, tx: Transactions | None, command: str | None) -> dict[str, Any]:
-    # These need Matplotlib, whose absence `check_report` explains.
-    from frayed.plot.patterns import sample_of
-    from frayed.report.payload import payload_of
-
-    order = _sorted_by(result, command or "")
+def _content(
+    result: Result, tx: Transactions | None, command: str | None, order: Sequence[str], hint: str
+) -> dict[str, Any]:
     lines, nouns = Lines.of(result, order), nouns_of(tx)
     findings, patterns = findings_of(lines), lines.patterns
     tx = None if tx is None else tx.aligned(result)
@@ -71,21 +82,8 @@ def _content(result: Result, tx: Transactions | None, command: str | None) -> di
         "reach": None if tx is None or patterns is None else reach_of(patterns, sample_of(tx)),
         "payload": about | payload_of(lines, findings.places, tx),
         "data": None if tx is None else inspect(tx.without_folder()),
-        "hint": _spelled(result.hint, is_for_shell=bool(command)),
+        "hint": hint,
         "command": "\n".join(map(printable, [command] if command else result.call.split("\n"))),
         "is_for_shell": bool(command),
         "version": __version__,
     }
-
-
-def _sorted_by(result: Result, command: str) -> list[str]:
-    """A result does not remember its order, and need not hold the measure that gave it."""
-    names = re.findall(r" --sort[ =](\w+)", command)
-    return [name for name in names if name in (*result._columns, *result._derived)]
-
-
-def _spelled(hint: str, *, is_for_shell: bool) -> str:
-    """Hints name keywords in backticks, which a user of the command knows as flags."""
-    return re.sub(
-        r"`(\w+)`", lambda m: "--" + m[1].replace("_", "-") if is_for_shell else m[1], hint
-    )

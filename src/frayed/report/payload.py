@@ -13,7 +13,7 @@ from frayed.core.labels import encode
 from frayed.core.rows import Rows
 from frayed.groups.contrast_table import Contrast
 from frayed.matching.presence import known_presence, presence_of
-from frayed.plot.patterns import block_cells
+from frayed.matching.stripes import block_cells
 from frayed.report.lines import Lines
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
