@@ -61,7 +61,7 @@ def contrast_of(
 ) -> Contrast:
     """`n_rows` includes those with no group."""
     names = rows.grouping.labels
-    strata = Strata.of(next(rows.cells(None))[1], len(names))
+    strata = Strata.of(rows.all_cells(), len(names))
     sizes = strata.n_rows.sum(axis=1)
     if patterns is None:
         given |= {"exclude": exclude, "seed": seed}

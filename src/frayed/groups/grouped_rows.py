@@ -34,8 +34,12 @@ class GroupedRows(ABC):
         """Enough rows of each group for a summary, under the `known` labels, and their groups."""
 
     @abstractmethod
-    def cells(self, patterns: Patterns | None) -> Iterator[tuple[Any, Cells]]:
-        """For some of the patterns at a time, their matches. With None, all rows match one."""
+    def all_cells(self) -> Cells:
+        """Every row, as a match of pattern 0."""
+
+    @abstractmethod
+    def cells(self, patterns: Patterns) -> Iterator[tuple[Patterns, Cells]]:
+        """For some of the patterns at a time, their matches."""
 
 
 @dataclass(frozen=True)
@@ -53,25 +57,28 @@ class LocalGroups(GroupedRows):
     def sample(self, known: pa.Array, sizes: Ints, seed: int) -> tuple[Transactions, Ints]:
         return replace(self.tx, values=None), self.grouping.of_row
 
-    def cells(self, patterns: Patterns | None) -> Iterator[tuple[Any, Cells]]:
+    def all_cells(self) -> Cells:
+        return row_cells(self.tx, self.grouping.of_row)
+
+    def cells(self, patterns: Patterns) -> Iterator[tuple[Patterns, Cells]]:
         return matched_cells(self.tx, self.grouping.of_row, patterns)
 
 
-def matched_cells(
-    tx: Transactions, groups: Ints, patterns: Patterns | None
-) -> Iterator[tuple[Patterns | None, Cells]]:
-    def cells(matched: Ints, rows: Ints) -> Cells:
-        return Cells(
-            matched, groups[rows], tx.lengths[rows], np.ones_like(rows), np.zeros(len(rows))
-        )
+def row_cells(tx: Transactions, groups: Ints) -> Cells:
+    return _cells(tx, groups, np.zeros(len(tx), np.int64), np.arange(len(tx)))
 
-    if patterns is None:
-        yield None, cells(np.zeros(len(tx), np.int64), np.arange(len(tx)))
-        return
+
+def matched_cells(
+    tx: Transactions, groups: Ints, patterns: Patterns
+) -> Iterator[tuple[Patterns, Cells]]:
     tx = tx.aligned(patterns)
     with Job("contrast") as job:
         for part, found in membership_in_parts(job, patterns, tx):
-            own = cells(found.patterns, found.rows)
+            own = _cells(tx, groups, found.patterns, found.rows)
             if tx.values is not None:
                 own = own._replace(values=values_of_matches(part, tx, found))
             yield part, own
+
+
+def _cells(tx: Transactions, groups: Ints, patterns: Ints, rows: Ints) -> Cells:
+    return Cells(patterns, groups[rows], tx.lengths[rows], np.ones_like(rows), np.zeros(len(rows)))

@@ -1,6 +1,6 @@
 """`contrast` on Spark: tasks count matches by group and row length, and the driver tests them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from frayed.groups.candidates import SAMPLE_ROWS
 from frayed.groups.contrast import contrast_of
 from frayed.groups.contrast_table import Contrast
 from frayed.groups.evidence import Cells
-from frayed.groups.grouped_rows import GroupedRows, matched_cells
+from frayed.groups.grouped_rows import GroupedRows, matched_cells, row_cells
 from frayed.groups.grouping import MOST_GROUPS, Grouping, grouping_of, too_many_groups
 from frayed.layouts.column_names import Columns
 from frayed.spark.columns import ITEMS, as_baskets, column_named, quoted
@@ -83,29 +83,37 @@ class _ClusterGroups(GroupedRows):
         return summarize(self.frame, exclude=exclude, seed=seed)
 
     def sample(self, known: pa.Array, sizes: Ints, seed: int) -> tuple[Transactions, Ints]:
-
         place = sql.row_number().over(Window.partitionBy("label").orderBy(sql.rand(seed)))
         per_label = -(-SAMPLE_ROWS * len(sizes) // len(self.labels))
         table = as_table(self.frame.withColumn("place", place).where(sql.col("place") <= per_label))
         tx, groups = _grouped(table, self.labels, self.grouping.of_row)
         return Transactions(tx.coded(known), known), groups
 
-    def cells(self, patterns: Patterns | None) -> Iterator[tuple[Patterns | None, Cells]]:
-        labels, groups = self.labels, self.grouping.of_row
+    def all_cells(self) -> Cells:
+        return self._total(lambda tx, groups: [row_cells(tx, groups)])
+
+    def cells(self, patterns: Patterns) -> Iterator[tuple[Patterns, Cells]]:
+        def matches(tx: Transactions, groups: Ints) -> Iterator[Cells]:
+            start = 0
+            for part, own in matched_cells(tx, groups, patterns):
+                yield own._replace(patterns=own.patterns + start)
+                start += len(part)
+
+        yield patterns, self._total(matches)
+
+    def _total(self, cells_of: Callable[[Transactions, Ints], Iterable[Cells]]) -> Cells:
+        labels, groups = self.labels, self.grouping.of_row  # a task cannot be sent the frame
 
         def count(batches: Batches) -> Batches:
             for table in gathered(batches):
                 with thread_limit(task_threads()):
-                    parts, start = [], 0
-                    for part, own in matched_cells(*_grouped(table, labels, groups), patterns):
-                        parts.append(_summed([own._replace(patterns=own.patterns + start)]))
-                        start += 0 if part is None else len(part)
+                    parts = [_summed([own]) for own in cells_of(*_grouped(table, labels, groups))]
                 yield packed(_summed(parts))
 
         total = Cells(*np.zeros((5, 0), np.int64))
         for part in fetched(self.frame.mapInArrow(count, PICKLED)):
             total = _summed([total, part])
-        yield patterns, total
+        return total
 
 
 def _grouped(table: pa.Table, labels: pa.Array, groups: Ints) -> tuple[Transactions, Ints]:
