@@ -208,3 +208,19 @@ def test_the_command_saves_a_model_and_takes_it_back(cli, tmp_path):
     }.items():
         run = cli(*words)
         assert run.status == 2 and message in run.err
+
+
+def test_the_command_fits_and_saves_without_baskets(cli, tmp_path):
+    model, other = tmp_path / "model.parquet", tmp_path / "other.parquet"
+    run = cli("recommend", SHOP, "--save-model", model)
+    assert (run.status, run.out) == (0, "")
+    assert f"Wrote {model}" in run.err
+    assert cli("recommend", model, "--k", 1, SHOP).out == cli("recommend", SHOP, SHOP, "--k", 1).out
+    for message, words in {
+        "name the baskets to recommend for": [SHOP],
+        "--k is for recommending": [SHOP, "--save-model", other, "--k", 3],
+        "needs past baskets": [model, "--save-model", other],
+    }.items():
+        run = cli("recommend", *words)
+        assert run.status == 2 and message in run.err
+    assert not other.exists()

@@ -218,6 +218,27 @@ def test_contrast_gives_the_local_lines(spark):
     assert found.title == local.title
 
 
+@pytest.mark.parametrize(
+    ("by", "is_saved"), [(["store"], False), (["day", "--period", "month"], True)]
+)
+def test_the_contrast_command_gives_its_local_lines(
+    spark, cli, monkeypatch, tmp_path, by, is_saved
+):
+    monkeypatch.setattr(type(spark), "stop", lambda _: None)
+    rng, lines = random.Random(0), ["order,store,day,product"]
+    for order in range(600):
+        is_south = order % 3 == 0
+        about = f"{order},{'south' if is_south else 'north'},2024-0{1 + is_south}-1{order % 7}"
+        items = [*rng.sample(range(10, 40), 3 if is_south else 6), *[1, 2, 3] * is_south]
+        lines += [f"{about},p{item}" for item in items]
+    (data := tmp_path / "orders.csv").write_text("\n".join(lines))
+    frayed.Patterns.from_itemsets([["p1", "p2"]]).save(saved := tmp_path / "saved.parquet")
+    words = [*[saved] * is_saved, data, "--transaction", "order", "--item", "product", "--by", *by]
+    there, here = (cli("contrast", *words, *flags) for flags in (["--spark", "local"], []))
+    assert there.out == here.out
+    assert ("2024-02-01" if is_saved else "south") in there.out
+
+
 def test_moments_dotted_names_and_large_texts_pass_through(spark):
     moment = datetime.datetime(2024, 3, 1, 12, 30)
     rows = [(moment + datetime.timedelta(n % 2), "north", ["tea", "jam"]) for n in range(30)]

@@ -33,6 +33,21 @@ class Call:
     def among(self, names: Any) -> dict[str, Any]:
         return {name: value for name, value in self.given.items() if name in names}
 
+    def saved_and_data(self) -> tuple[Any, list[str]]:
+        """The saved patterns that may come first among the files, or None; and the other files."""
+        first, *others = files = self.given["files"]
+        if not is_saved(first):
+            return None, files
+        if not others:
+            raise InputError("patterns are counted in the data; name them after the saved patterns")
+        return frayed.load(first), others
+
+    @property
+    def group_column(self) -> str:
+        if len(by := self.given.get("by", [])) != 1:
+            raise InputError("give `by` once, with the column that holds each row's group")
+        return by[0]
+
 
 def mine(call: Call) -> None:
     miner = getattr(frayed, call.given["command"].replace("-", "_"))
@@ -41,25 +56,15 @@ def mine(call: Call) -> None:
 
 
 def rules(call: Call) -> None:
-    first, *others = call.given["files"]
-    if not is_saved(first):
-        mine(call)
-    elif not others:
-        raise InputError("rules are counted in the data; name them after the saved patterns")
-    else:
-        patterns, tx = frayed.load(first), call.read(others)
-        call.output.present(frayed.rules(patterns, tx, **call.options), tx)
+    patterns, files = call.saved_and_data()
+    tx = call.read(files)
+    inputs = (tx,) if patterns is None else (patterns, tx)
+    call.output.present(frayed.rules(*inputs, **call.options), tx)
 
 
 def contrast(call: Call) -> None:
-    if len(by := call.given.get("by", [])) != 1:
-        raise InputError("give `by` once, with the column that holds each row's group")
-    files, patterns = call.given["files"], None
-    if is_saved(files[0]):
-        if len(files) == 1:
-            raise InputError("patterns are tested in the data; name them after the saved patterns")
-        files, patterns = files[1:], frayed.load(files[0])
-    tx = Call(call.given | {"carry": by}, call.output).read(files)
+    by, (patterns, files) = call.group_column, call.saved_and_data()
+    tx = Call(call.given | {"carry": [by]}, call.output).read(files)
     assert tx.carried is not None
     options: dict[str, Any] = call.options | {
         "by": tx.carried.column_names[0],
@@ -72,26 +77,43 @@ def recommend(call: Call) -> None:
     from frayed.recommending.recommend import recommend_table
     from frayed.recommending.recommender import Recommender
 
-    name = call.given["saved"]
+    name, has_baskets = call.given["saved"], "files" in call.given
+    if not has_baskets:
+        if "save_model" not in call.given:
+            raise InputError("name the baskets to recommend for, or set `save_model` to fit alone")
+        if unused := list(call.among(("k", "exclude", "output", "format", "show"))):
+            raise InputError(f"`{unused[0]}` is for recommending; name the baskets after {name}")
     source: Any = frayed.load(name) if is_saved(name) else call.read([name])
     if "save_model" in call.given and not isinstance(source, Transactions):
         raise InputError(f"`save_model` needs past baskets to learn from, and {name} holds none")
-    try:
-        tx = call.read()
-    except InputError:
-        if is_saved(name) or not call.among(READING):
-            raise
-        # The flags may be for the past orders alone, beside a typed list of baskets.
-        tx = Call({"files": call.given["files"]}, call.output).read()
+    if not has_baskets:
+        _save_model(call, Recommender().fit(source))
+        call.output.flush()
+        return
+    tx = _open_baskets(call)
     if "save_model" in call.given:
         source = Recommender().fit(source)
     table = recommend_table(source, tx, **call.options)
     if "save_model" in call.given:
-        source.save(call.given["save_model"])
-        call.output.say(f"Wrote {call.given['save_model']}")
+        _save_model(call, source)
     n_served = int((table["rank"].to_numpy() == 1).sum())
     title = f"{counted(len(table), 'recommendation')} for {n_served:,} of {len(tx):,} baskets"
     call.output.give_table(title, table)
+
+
+def _open_baskets(call: Call) -> Transactions:
+    try:
+        return call.read()
+    except InputError:
+        if is_saved(call.given["saved"]) or not call.among(READING):
+            raise
+        # The flags may be for the past orders alone, beside a typed list of baskets.
+        return Call({"files": call.given["files"]}, call.output).read()
+
+
+def _save_model(call: Call, model: "frayed.Recommender") -> None:
+    model.save(call.given["save_model"])
+    call.output.say(f"Wrote {call.given['save_model']}")
 
 
 def match(call: Call) -> None:
@@ -107,7 +129,8 @@ def match(call: Call) -> None:
 def validate(call: Call) -> None:
     result = frayed.validate(frayed.load(call.given["saved"]), call.read(), **call.options)
     curves = result.to_arrow()
-    call.output.give_table(result.title, curves.append_column("fit", pa.repeat(result.fit, 11)))
+    fits = pa.repeat(result.fit, len(curves))
+    call.output.give_table(result.title, curves.append_column("fit", fits))
 
 
 def generate(call: Call) -> None:

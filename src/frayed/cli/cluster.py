@@ -1,5 +1,7 @@
 """Runs a command on Spark, and brings its result back to the usual outputs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +15,7 @@ from frayed.core.limits import MAX_PATTERNS
 from frayed.layouts.baskets import from_lists
 from frayed.readers.options import ReadOptions
 from frayed.spark.files import read_baskets
+from frayed.spark.group_sums import contrast_of_baskets
 from frayed.spark.session import session_on
 from frayed.spark.streamed import Streamed
 from frayed.tables.patterns import Patterns
@@ -23,21 +26,17 @@ if TYPE_CHECKING:
 
 
 def run_on_spark(call: Call) -> None:
-
-    name, by, options = (
-        call.given["command"].replace("-", "_"),
-        call.given.get("by", []),
-        call.options,
-    )
+    if call.given["command"] == "contrast":
+        _contrast(call)
+        return
+    name = call.given["command"].replace("-", "_")
+    by, options = call.given.get("by", []), call.options
     if by and call.among(PRESENTING):
         raise InputError("`report`, `sort` and `all_items` are for one result; leave out `by`")
     if name in ("frequent", "match"):
         options.pop("threads", None)
     patterns = frayed.load(call.given["saved"]) if name == "match" else None
-    with session_on(call.given["spark"]) as session:
-        files = call.given["files"]
-        frame, how = read_baskets(session, files, ReadOptions(**call.among(READING)), by)
-        call.output.say(f"Read {files[0] if len(files) == 1 else 'the files'} on Spark as {how}")
+    with _baskets(call, call.given["files"], by) as frame:
         if patterns is not None:
             call.output.give(
                 Streamed("line", frayed.spark.match(patterns, frame, **options).cache())
@@ -49,6 +48,22 @@ def run_on_spark(call: Call) -> None:
             call.output.present(_collected(frayed.spark.frequent(frame, **options), options), None)
         else:
             call.output.present(getattr(frayed.spark, name)(frame, **options), None)
+
+
+def _contrast(call: Call) -> None:
+    by, (patterns, files) = call.group_column, call.saved_and_data()
+    options = call.among(("period", "against", "exclude", "seed"))
+    with _baskets(call, files, [by]) as frame:
+        found = contrast_of_baskets(frame, by, patterns, **options, reads_dates=True)
+        call.output.present(found, None)
+
+
+@contextmanager
+def _baskets(call: Call, files: list[str], by: list[str]) -> Iterator["DataFrame"]:
+    with session_on(call.given["spark"]) as session:
+        frame, how = read_baskets(session, files, ReadOptions(**call.among(READING)), by)
+        call.output.say(f"Read {files[0] if len(files) == 1 else 'the files'} on Spark as {how}")
+        yield frame
 
 
 def _collected(found: "DataFrame", options: dict[str, Any]) -> Patterns:

@@ -13,13 +13,15 @@ class Command(NamedTuple):
     action: str = "mine"
     saved: str = ""  # help for a saved result that comes before the data
     helps: Mapping[str, str] = {}  # where a flag means something of its own here
+    needs_files: bool = True
 
     @property
     def description(self) -> str:
         return f"{self.summary[0].upper()}{self.summary[1:]}."
 
     def usage(self, name: str) -> str:
-        files = f"{'SOURCE ' * bool(self.saved)}FILE [FILE ...]"
+        files = "FILE [FILE ...]" if self.needs_files else "[FILE ...]"
+        files = f"SOURCE {files}" if self.saved else files
         return f"frayed {name} {'SHAPE' if self.action == 'generate' else files} [flags]"
 
 
@@ -34,7 +36,7 @@ _SCOPE = {
 }
 _ERRORS = {"row_error": 0.2, "column_error": 0.2, "keep_exact": True}
 QUEST_ONLY = ("mean_length", "pattern_length", "correlation", "corruption")
-ON_SPARK = {name: ["spark"] for name in ("match", "pairs")} | {
+ON_SPARK = {name: ["spark"] for name in ("match", "pairs", "contrast")} | {
     name: ["spark", "by"] for name in ("summarize", "frequent", "ac-close")
 }
 
@@ -131,6 +133,8 @@ COMMANDS = {
         {"k": 5, "exclude": None, "threads": None},
         action="recommend",
         saved="a file of past baskets, or a saved model, rules or patterns",
+        helps={"files": "the baskets to recommend for; none, to fit with --save-model and stop"},
+        needs_files=False,
     ),
     "match": Command(
         "which rows match which patterns, and what they lack",

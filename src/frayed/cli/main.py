@@ -28,7 +28,7 @@ def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
         from frayed.core.parallel import thread_limit
 
         action = getattr(actions, COMMANDS[given["command"]].action)
-        if "by" in given and "spark" not in given and given["command"] in ON_SPARK:
+        if "by" in given and "spark" not in given and "by" in ON_SPARK.get(given["command"], ()):
             raise InputError("`by` needs `spark`; for this machine alone, set it to 'local[*]'")
         if "spark" in given:
             from frayed.cli.cluster import run_on_spark as action

@@ -40,7 +40,9 @@ def build_parser() -> argparse.ArgumentParser:
             own.add_argument("shape", metavar="SHAPE", nargs="?", help=FLAGS["shape"]["help"])
         else:
             about = command.helps.get("files", "the data; - is standard input")
-            own.add_argument("files", nargs="+", metavar="FILE", help=about)
+            # With nargs="*", argparse would take no files after a flag.
+            files = own.add_argument("files", nargs="+", metavar="FILE", help=about)
+            files.required = command.needs_files
             _add_flags(own.add_argument_group("reading"), dict.fromkeys(READING), {})
         _add_flags(own.add_argument_group("writing"), dict.fromkeys(WRITING), {})
     return parser

@@ -18,6 +18,7 @@ from frayed.groups.contrast_table import Contrast
 from frayed.groups.evidence import Cells
 from frayed.groups.grouped_rows import GroupedRows, matched_cells, row_cells
 from frayed.groups.grouping import MOST_GROUPS, Grouping, grouping_of, too_many_groups
+from frayed.layouts.carried import typed
 from frayed.layouts.column_names import Columns
 from frayed.spark.columns import ITEMS, as_baskets, column_named, quoted
 from frayed.spark.summary import summarize
@@ -56,6 +57,21 @@ def contrast(
 ) -> Contrast:
     """As `frayed.contrast`, with `by` a column. Only sums and bounded samples reach the driver."""
     baskets = as_baskets(frame, items, transaction, item, quantity, by)
+    return contrast_of_baskets(baskets, by, patterns, period, against, exclude, seed)
+
+
+def contrast_of_baskets(
+    baskets: DataFrame,
+    by: str,
+    patterns: Patterns | None = None,
+    period: str | None = None,
+    against: Any = None,
+    exclude: Any = None,
+    seed: int = 0,
+    *,
+    reads_dates: bool = False,
+) -> Contrast:
+    """With `reads_dates`, labels that spell dates are dates, as in a carried column."""
     label = quoted(name := column_named(baskets, "by", by))
     if baskets.schema[name].dataType.typeName().startswith("timestamp"):
         label = sql.to_date(label)
@@ -64,7 +80,9 @@ def contrast(
         if len(seen) > _MOST_LABELS:
             raise too_many_groups()
         labels = plain_array(seen["label"])
-        grouping = grouping_of(labels, period, against)
+        dated = typed(seen.select(["label"])) if reads_dates else None
+        column = labels if dated is None else plain_array(dated["label"])
+        grouping = grouping_of(column, period, against)
         labelled = cached.where(sql.col("label").cast("string") != "")
         rows = _ClusterGroups(grouping, labelled, labels)
         n_rows = int(seen["count"].to_numpy().sum())
