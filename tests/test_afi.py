@@ -106,3 +106,10 @@ def test_a_count_above_the_rows_gives_nothing_and_a_hint():
 def test_with_a_row_error_of_one_itemsets_outgrow_every_row():
     found = frayed.afi(baskets("a b c"), min_count=3, row_error=1, column_error=2 / 3)
     assert spelled(found) == dict.fromkeys(["a", "b", "c", "ab", "ac", "bc", "abc"], 3)
+
+
+def test_an_empty_result_keeps_the_bins():
+    tx = frayed.Transactions.from_table({"age": [20, 30, 40, 50]}, bins=2)
+    found = frayed.afi(tx, min_count=4)
+    assert len(found) == 0
+    assert found.bins == tx.bins != {}

@@ -154,3 +154,10 @@ def test_inspect_names_the_patterns_behind_rules(cli, tmp_path):
     tx = frayed.read(SHOP)
     frayed.rules(frayed.summarize(tx), tx).save(tmp_path / "rules.parquet")
     assert "patterns from summarize" in cli("inspect", tmp_path / "rules.parquet").err
+
+
+def test_a_saved_result_is_known_under_a_tilde(cli, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    frayed.frequent([["a"]], min_count=1).save("~/saved.parquet")
+    assert "Made with" in cli("inspect", "~/saved.parquet").err

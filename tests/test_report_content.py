@@ -7,6 +7,7 @@ import pytest
 from support import ROOT, SHOP, run_python
 
 import frayed
+from frayed.cli.output import command_to_share
 from frayed.matching import stripes
 from frayed.report import reach
 from frayed.report.nouns import nouns_of
@@ -26,6 +27,19 @@ def test_the_data_s_own_nouns():
     assert nouns_of(frayed.read(SHOP)) == ("shop.csv", "basket", "item")
     assert nouns_of(frayed.Transactions.from_table({"job": ["cook"]})).row == "record"
     assert nouns_of(frayed.Transactions.from_baskets([["a"]])) == ("", "row", "item")
+
+
+def test_a_file_s_name_is_kept_whole(tmp_path):
+    (path := tmp_path / "sales as of May.csv").write_bytes(SHOP.read_bytes())
+    assert nouns_of(frayed.read(path)) == ("sales as of May.csv", "basket", "item")
+
+
+@pytest.mark.parametrize("sign", [" ", "="])
+def test_the_command_shows_no_folder_and_no_token(sign):
+    given = {"files": ["home/a.csv"], "map_items": "home/map.csv"}
+    typed = f"pairs home/a.csv --map-items{sign}home/map.csv --spark{sign}sc://host/;token=secret"
+    shown = command_to_share(typed.split(), given)
+    assert shown == f"frayed pairs a.csv --map-items{sign}map.csv --spark{sign}sc://host/"
 
 
 def test_one_row_is_singular_and_has_no_id(tmp_path):

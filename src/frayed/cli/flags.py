@@ -178,6 +178,12 @@ def flag_of(keyword: str) -> str:
     return "--" + keyword.replace("_", "-")
 
 
+def inputs_of(given: Mapping[str, Any]) -> list[str]:
+    """The files and folders that a command will read, as they were typed."""
+    others = (given.get("saved"), given.get("map_items"))
+    return list(filter(None, [*given.get("files", ()), *others]))
+
+
 def as_arguments(options: Mapping[str, Any]) -> list[str]:
     """The words that give these options on a command line."""
     words = []

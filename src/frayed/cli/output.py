@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from frayed.cli.flags import TARGETS, flag_of, with_flags
+from frayed.cli.flags import TARGETS, flag_of, inputs_of, with_flags
 from frayed.cli.targets import check_targets
 from frayed.core.errors import check_choice, printable
 from frayed.core.options import whole_number
@@ -29,7 +29,7 @@ class Output:
         self.report: str | None = given.get("report")
         self.order: list[str] = given.get("sort", [])
         self.all_items = "all_items" in given
-        self.command = _without_folders(arguments, given)
+        self.command = command_to_share(arguments, given)
         self.path: str | None = given.get("output")
         self.quiet = "quiet" in given
         self.shown = whole_number("show", given.get("show", display.SHOWN_ROWS), least=0)
@@ -94,9 +94,9 @@ class Output:
             print(f"... and {left_out:,} more; --show N shows more, and --output FILE keeps all")
 
 
-def _without_folders(arguments: Sequence[str], given: dict[str, Any]) -> str:
-    """The command for a report, which is sent to people who should not see the sender's folders."""
-    inputs, flags = {*given.get("files", ()), given.get("saved")}, set(map(flag_of, TARGETS))
+def command_to_share(arguments: Sequence[str], given: dict[str, Any]) -> str:
+    """The command for a report, whose readers should not see the sender's folders or tokens."""
+    inputs, flags = set(inputs_of(given)), set(map(flag_of, (*TARGETS, "map_items")))
     words = ["frayed"]
     for word in arguments:
         flag, sign, value = word.partition("=")
@@ -104,5 +104,7 @@ def _without_folders(arguments: Sequence[str], given: dict[str, Any]) -> str:
             word = Path(word).name or "."
         elif sign and flag in flags:
             word = f"{flag}={Path(value).name}"
+        elif "--spark" in (words[-1], flag):
+            word = word.partition(";")[0]  # Spark Connect's settings follow the address
         words.append(word)
     return shlex.join(words)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from frayed.cli.flags import TARGETS
+from frayed.cli.flags import TARGETS, inputs_of
 from frayed.core.errors import InputError
 from frayed.readers.source import expanded
 from frayed.storage import export
@@ -67,7 +67,7 @@ def _kind_written(flag: str, given: Mapping[str, Any]) -> str:
 
 def _inputs(given: Mapping[str, Any]) -> Iterator[Identity]:
     """Every file and folder that the command will read."""
-    for name in filter(None, [*given.get("files", ()), given.get("saved"), given.get("map_items")]):
+    for name in inputs_of(given):
         if name == "-":
             with suppress(OSError, ValueError, AttributeError):  # it may be closed, or no file
                 status = os.fstat(sys.stdin.fileno())

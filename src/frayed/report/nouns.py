@@ -25,8 +25,7 @@ class Nouns(NamedTuple):
 def nouns_of(tx: Transactions | None) -> Nouns:
     if tx is None:
         return Nouns()
-    name, _, how = tx.without_folder().source.partition(" as ")
-    name, how = (name, how) if how else ("", name)
+    name, how = tx.without_folder()._path, tx._how
     if tx.attributes is not None:
         return Nouns(name, "record", "trait")
     known = (own for sign, own in _BY_LAYOUT.items() if re.match(sign, how, re.IGNORECASE))

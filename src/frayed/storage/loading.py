@@ -1,6 +1,7 @@
 """Opens what `save` wrote."""
 
 import json
+import os
 import zlib
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ _CURE = "make one with `save`, or with --output FILE.parquet"
 
 def is_saved(path: FilePath) -> bool:
     try:
-        if Path(path).suffix.lower() != ".parquet" or not Path(path).is_file():
+        path = Path(os.path.expanduser(path))
+        if path.suffix.lower() != ".parquet" or not path.is_file():
             return False
         import pyarrow.parquet as pq
 

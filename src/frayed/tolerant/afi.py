@@ -138,7 +138,7 @@ def _mine(
             raise advice.too_many(scope, tolerance.min_count, tx.lengths, *cures) from None
         listed = qualifying(job, lattice, level_counts, scope, parameters["kind"])
         found = listed.patterns(tx.labels, len(tx), miner, parameters | scope.parameters)
-        if len(found):
-            return replace(found, bins=tx.bins)
+        if len(found := replace(found, bins=tx.bins)):
+            return found
         also = ", and a `min_item_count` no higher" * (tolerance.min_item_count > 0)
         return replace(found, hint=hint_for(job, tx, scope) + also)
