@@ -28,7 +28,8 @@ class Assignment(NamedTuple):
 
 
 def assign(job: Job, network: Network, listing: Listing, overlap: bool, rows: Rows) -> Assignment:
-    members = explain(job, network, Wanted(LEAST_PROBABILITY, False), Observed.of(rows)).members
+    wanted = Wanted(LEAST_PROBABILITY, reliefs=False)
+    members = explain(job, network, wanted, Observed.of(rows)).members
     groups, itemsets = listing.groups[members.patterns], listing.itemsets
     scan = BitsetScan(job, rows, itemsets, len(network.background))
     whole = Pairs(*scan.pairs_within(np.zeros(itemsets.n_rows, np.int64), 2**62))

@@ -38,11 +38,8 @@ class Members(NamedTuple):
 
     rows: Ints
     patterns: Ints
-
     probabilities: Floats
-    supplied: (
-        Floats  # in nats: the items that it supplied, each by how rare it is in the background
-    )
+    supplied: Floats  # in nats: the items that it supplied, each by its rarity in the background
 
 
 class Explanation(NamedTuple):

@@ -14,7 +14,7 @@ from frayed.summary.explanation import Explanation
 from frayed.summary.model import Model
 from frayed.summary.passes import Observed
 
-# Columns of `Tally.sums`.
+# Columns of `_ItemTally.sums`.
 _PRESENT, _EVIDENCE, _SQUARES = range(3)
 
 
@@ -38,13 +38,13 @@ class Residual(NamedTuple):
         )
 
 
-class Tally(NamedTuple):
+class _ItemTally(NamedTuple):
     touched: Codes
     sums: Floats
 
     @staticmethod
-    def of(n_items: int) -> "Tally":
-        return Tally(np.empty(n_items + 1, np.uint32), np.zeros((n_items, 3)))
+    def of(n_items: int) -> "_ItemTally":
+        return _ItemTally(np.empty(n_items + 1, np.uint32), np.zeros((n_items, 3)))
 
 
 class Entries(NamedTuple):
@@ -79,7 +79,7 @@ def _log_ratio(seen: float, expected: float, trials: float) -> float:
 
 @helper
 def _tally_row(
-    residual: Residual, row: int, probability: float, tally: Tally, n_touched: int
+    residual: Residual, row: int, probability: float, tally: _ItemTally, n_touched: int
 ) -> int:
     rows, weight = residual.data.rows, residual.data.weights[row] * probability
     for at in range(unsigned(rows.offsets[row]), unsigned(rows.offsets[row + 1])):
@@ -93,7 +93,9 @@ def _tally_row(
 
 
 @helper
-def _judge_item(residual: Residual, tally: Tally, item: int, active: float) -> tuple[float, float]:
+def _judge_item(
+    residual: Residual, tally: _ItemTally, item: int, active: float
+) -> tuple[float, float]:
     """The best chance for a new entry, and its gain, from two moments of the evidence for it."""
     evidence, absent = tally.sums[item, _EVIDENCE], max(0.0, active - tally.sums[item, _PRESENT])
     if evidence <= absent:
@@ -114,7 +116,7 @@ def _judge_item(residual: Residual, tally: Tally, item: int, active: float) -> t
 @helper
 def _list_entries(
     residual: Residual,
-    tally: Tally,
+    tally: _ItemTally,
     n_touched: int,
     active: float,
     size: int,
@@ -147,7 +149,7 @@ def _extend(
     groups: Groups,
     patterns: Rows,
     span: tuple[int, int],
-    tally: Tally,
+    tally: _ItemTally,
     out: Entries,
 ) -> int:
     end = 0
@@ -172,7 +174,7 @@ def more_entries(job: Job, residual: Residual, groups: Groups, model: Model) -> 
 
     def extend(start: int, end: int) -> Entries:
         out = Entries.empty((end - start) * n_items)
-        count = _extend(residual, groups, model.patterns, (start, end), Tally.of(n_items), out)
+        count = _extend(residual, groups, model.patterns, (start, end), _ItemTally.of(n_items), out)
         return Entries(*(column[:count].copy() for column in out))  # type: ignore[arg-type]
 
     return Entries.stack(job.ranges(extend, model.n_patterns, 1 + min(15, model.n_patterns // 2)))
@@ -196,7 +198,7 @@ def _best_partners(
     left: Unexplained,
     tried: Rows,
     span: tuple[int, int],
-    tally: Tally,
+    tally: _ItemTally,
     partners: Ints,
     gains: Floats,
 ) -> None:
@@ -245,7 +247,7 @@ class Seeds(NamedTuple):
 
 @helper
 def _tally_pair(
-    residual: Residual, left: Unexplained, first: int, second: int, tally: Tally
+    residual: Residual, left: Unexplained, first: int, second: int, tally: _ItemTally
 ) -> tuple[int, float, float]:
     """Tallies the rows that hold both items. Returns the items seen, the rows, their share."""
     holders, n_touched, active, at, work = left.holders, 0, 0.0, 0, 0
@@ -267,7 +269,12 @@ def _tally_pair(
 
 @kernel
 def _grow_seeds(
-    residual: Residual, left: Unexplained, seeds: Seeds, is_taken: Mask, tally: Tally, out: Entries
+    residual: Residual,
+    left: Unexplained,
+    seeds: Seeds,
+    is_taken: Mask,
+    tally: _ItemTally,
+    out: Entries,
 ) -> int:
     """Many pairs lead to one pattern, so a pair inside an earlier seed waits for the next round."""
     end = 0
@@ -332,7 +339,7 @@ def _seeded(
     partners, gains = np.full(domain.n_items, -1), np.full(domain.n_items, least)
     job.ranges(
         lambda start, end: _best_partners(
-            left, tried, (start, end), Tally.of(domain.n_items), partners, gains
+            left, tried, (start, end), _ItemTally.of(domain.n_items), partners, gains
         ),
         domain.n_items,
         1 + domain.n_items // 4,
@@ -340,5 +347,5 @@ def _seeded(
     firsts = np.argsort(-gains, kind="stable")[: np.count_nonzero(partners >= 0)]
     seeds = Seeds(firsts, partners[firsts], gains[firsts], np.zeros(len(firsts)))
     out, is_taken = Entries.empty(32 * domain.n_items), np.zeros(domain.n_items, bool)
-    count = _grow_seeds(residual, left, seeds, is_taken, Tally.of(domain.n_items), out)
+    count = _grow_seeds(residual, left, seeds, is_taken, _ItemTally.of(domain.n_items), out)
     return out.take(slice(count)), seeds

@@ -198,7 +198,7 @@ def _order(beliefs: Beliefs, n_touched: int) -> int:
 
 
 @inlined
-def background_events(network: Network, row: Codes, beliefs: Beliefs) -> float:
+def _background_events(network: Network, row: Codes, beliefs: Beliefs) -> float:
     events = 0.0
     for place in range(len(row)):
         if network.is_free[row[place]]:
@@ -228,7 +228,7 @@ def settle(network: Network, row: Codes, beliefs: Beliefs) -> Inferred:
             for edge in edges_of(network, beliefs, pattern):
                 beliefs.edges[edge, RELIEF] = tell(beliefs, edge, odds)
         n_strong = _strong_first(beliefs, n_strong)  # others have been explained away
-        events = tangents.elasticity * active + background_events(network, row, beliefs)
+        events = tangents.elasticity * active + _background_events(network, row, beliefs)
         closer = tangent_at(tangents, events)
         if closer != tangent:
             tangent = closer

@@ -46,8 +46,7 @@ def pooled(
 
 def _leaders(fit: Fit) -> Ints:
     """For each pattern, the commonest of those that it is a near copy of, or else itself."""
-    model = fit.model
-    units = model.chances / np.sqrt(model.by_pattern(model.chances**2))[model.owners]
+    model, units = fit.model, fit.model.unit_chances
     nearest, similarity = nearest_rows(
         model.patterns, units, units, model.domain.n_items, fit.active
     )

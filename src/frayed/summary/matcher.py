@@ -101,7 +101,10 @@ class NoisyOr(Matcher):
         model, known = self.model, self._space.known(rows, np.arange(n_labels), n_labels)
         sizes = SizeFactor(model)
         seen = explain(
-            job, Network.of(model, sizes), Wanted(LEAST_PROBABILITY, False), Observed.of(known)
+            job,
+            Network.of(model, sizes),
+            Wanted(LEAST_PROBABILITY, reliefs=False),
+            Observed.of(known),
         )
         members = seen.members
         # What a pattern adds where it shares no item with a row is the same for all rows.

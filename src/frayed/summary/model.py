@@ -96,6 +96,11 @@ class Model:
         shares = self.chances / self.column_chances  # so that each column counts once
         return np.log(self.odds) + self.by_pattern(shares * np.log1p(-self.column_chances))
 
+    @property
+    def unit_chances(self) -> Floats:
+        """Each pattern's chances at length 1, so that two patterns' product is their cosine."""
+        return self.chances / np.sqrt(self.by_pattern(self.chances**2))[self.owners]
+
     def by_pattern(self, values: Floats) -> Floats:
         return sums_by(self.owners, values, self.n_patterns)
 

@@ -30,13 +30,11 @@ class Proposer:
     def __init__(self, job: Job, seed: int) -> None:
         self.job, self._salt = job, seed
         self._seeded = np.zeros(0, np.int64)  # pairs of items, each of which gets one chance
-        self._failed = np.zeros(
-            0, np.int64
-        )  # trials, which wait until one of their patterns changes
+        self._failed = np.zeros(0, np.int64)  # trials, which wait until their patterns change
 
     def propose(self, fit: Fit, data: Observed, reach: Reach) -> Model:
         model, n_items = fit.model, fit.model.domain.n_items
-        seen = explain(self.job, fit.network, Wanted(MEMBER_PROBABILITY, True), data)
+        seen = explain(self.job, fit.network, Wanted(MEMBER_PROBABILITY, reliefs=True), data)
         listed, (sizes, n_rows) = seen.members, grouped_sizes(fit)
         members = Rows.from_pairs(listed.patterns, np.arange(len(listed.rows)), model.n_patterns)
         share = data.weights.sum() / n_rows.sum()

@@ -191,9 +191,8 @@ def _e_step(
 
 
 @helper
-def _m_step(region: Region, chances: Floats, side: int, active: float, least_gain: float) -> int:
-    """Drops the entries that gain less than `least_gain`, and counts the others."""
-    size = 0
+def _m_step(region: Region, chances: Floats, side: int, active: float, least_gain: float) -> None:
+    """Sets the chances, and drops the entries that gain less than `least_gain`."""
     for place in range(len(chances)):
         supplied, present = region.sums[place, _SUPPLIED, side], region.sums[place, _PRESENT, side]
         chance = chances[place, side] = supplied / (active + SMOOTHING)
@@ -202,8 +201,6 @@ def _m_step(region: Region, chances: Floats, side: int, active: float, least_gai
                 max(1e-9, 1 - supplied / present)
             )
             chances[place, side] *= gain > least_gain or chance > 0.5
-        size += chances[place, side] > 0
-    return size
 
 
 @helper

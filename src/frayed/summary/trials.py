@@ -28,8 +28,7 @@ def related_pairs(model: Model, context: Context) -> tuple[Ints, Ints, Floats]:
 
     The last array is the share of the first pattern's rows that the second is active in.
     """
-    lengths = np.sqrt(model.by_pattern(model.chances**2))
-    units = model.chances / lengths[model.owners]
+    units = model.unit_chances
     similar, cosines = nearest_rows(model.patterns, units, units, model.domain.n_items)
     members, listed = context.members, context.seen.members
     rows, probabilities = listed.rows[members.items], listed.probabilities[members.items]
