@@ -149,8 +149,8 @@ class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             X = Transactions.from_onehot(as_transactions(X).to_sparse(), labels=fitted)
         return _filled(as_transactions(X))
 
-    def _features(self, X: Transactions) -> Any:
-        tx, patterns = as_transactions(X).aligned(self.patterns_), self.patterns_
+    def _features(self, tx: Transactions) -> Any:
+        tx, patterns = tx.aligned(self.patterns_), self.patterns_
         if len(patterns) == 0:
             matrix = csr_matrix((len(tx), 0))
         elif self.values == "share":

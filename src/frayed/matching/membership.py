@@ -5,12 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from frayed.core.arrays import Ints
+from frayed.core.arrays import Ints, pair_keys
 from frayed.core.labels import joint_labels
 from frayed.core.options import whole_number
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.matching.max_missing import MaxMissing
+from frayed.overlaps.row_pairs import Pairs, intersections
 from frayed.tables.matcher import Matcher, Matches
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
@@ -42,6 +43,14 @@ def membership_in_parts(
         cuts = (1 + np.flatnonzero(np.diff(np.cumsum(entries) // _ENTRIES_AT_ONCE))).tolist()
     for start, end in pairwise([0, *cuts, len(patterns)]):
         yield patterns[start:end], membership(job, patterns[start:end], tx)
+
+
+def held_entries(patterns: Patterns, tx: Transactions, found: Matches) -> tuple[Ints, Ints]:
+    """For each item that a match's row and pattern share: the match, and its key in the rows."""
+    pairs = Pairs(found.rows, found.patterns)
+    shared = intersections(tx.coded(), patterns.recoded_for(tx)[0], pairs)
+    matches = shared.row_of_entry
+    return matches, pair_keys(found.rows[matches], shared.items)
 
 
 def _matcher_of(patterns: Patterns, max_missing: int | None) -> tuple[Matcher, Ints]:

@@ -7,10 +7,9 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from frayed.core.arrays import Floats, pair_keys, sums_by
+from frayed.core.arrays import Floats, sums_by
 from frayed.core.parallel import Job
-from frayed.matching.membership import membership_in_parts
-from frayed.overlaps.row_pairs import Pairs, intersections
+from frayed.matching.membership import held_entries, membership_in_parts
 from frayed.tables.matcher import Matches
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
@@ -21,11 +20,8 @@ Miner = TypeVar("Miner", bound=Callable[..., Patterns])
 def values_of_matches(patterns: Patterns, tx: Transactions, found: Matches) -> Floats:
     """For each match, the value of the pattern's items in the row."""
     assert tx.values is not None
-    rows = tx.coded()
-    shared = intersections(rows, patterns.recoded_for(tx)[0], Pairs(found.rows, found.patterns))
-    match = shared.row_of_entry
-    entries = np.searchsorted(rows.keys(), pair_keys(found.rows[match], shared.items))
-    return sums_by(match, tx.values[entries], shared.n_rows)
+    matches, keys = held_entries(patterns, tx, found)
+    return sums_by(matches, tx.values[np.searchsorted(tx.coded().keys(), keys)], len(found.rows))
 
 
 def with_value(miner: Miner) -> Miner:

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frayed.core.arrays import pair_keys
 from frayed.core.parallel import Job
-from frayed.matching.membership import membership_in_parts
-from frayed.overlaps.row_pairs import Pairs, intersections
+from frayed.matching.membership import held_entries, membership_in_parts
 from frayed.scoring.validate import Validation, validate
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
@@ -34,13 +32,11 @@ def reach_of(patterns: Patterns, tx: Transactions) -> Reach | None:
     if groups.matcher is None:
         work = groups.lengths * (groups.column("support") + _SCAN_WORK) * len(tx)
         groups = groups.head(max(1, int(np.searchsorted(np.cumsum(work), _MOST_WORK))))
-    rows = tx.coded()
-    keys, is_described = rows.keys(), np.zeros(len(rows.items), bool)
+    keys, is_described = tx.coded().keys(), np.zeros(tx.n_entries, bool)
     is_matched = np.zeros(len(tx), bool)
     with Job("describing") as job:
         for part, found in membership_in_parts(job, groups, tx):
-            shared = intersections(rows, part.recoded_for(tx)[0], Pairs(found.rows, found.patterns))
-            held = pair_keys(found.rows[shared.row_of_entry], shared.items)
+            held = held_entries(part, tx, found)[1]
             is_described[np.searchsorted(keys, held)] = is_matched[found.rows] = True
     share = float(is_described.sum() / max(1, len(keys)))
     n_matched = int(is_matched.sum())

@@ -1,4 +1,4 @@
-"""A Spark frame as baskets, and what one pass over them tells the driver."""
+"""What one pass over the baskets tells the driver: their number, and the counts of items."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"-?\d+\.?\d*(e[+-]?\d+)?")
 
 @dataclass(frozen=True)
 class ItemCounts:
-    """Baskets and their number."""
+    """Baskets and their number. Their items are counted on demand."""
 
     baskets: DataFrame
     n_rows: int

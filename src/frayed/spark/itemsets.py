@@ -35,7 +35,7 @@ from frayed.tables.patterns import Patterns
 from frayed.tolerant.ac_close import CorePlan
 from frayed.tolerant.lattice import Lattice
 
-_NOTHING = np.zeros(0, np.int64)
+_NO_LENGTHS = np.zeros(0, np.int64)  # the driver has no rows to draw advice from
 _NO_SCOPE = Scope.of(pa.array([], pa.large_string()))
 
 
@@ -88,7 +88,7 @@ def frequent(
                 result.persist().count()
         except LimitPassed:
             result.unpersist()
-            raise plan.too_many(_NOTHING) from None
+            raise plan.too_many(_NO_LENGTHS) from None
         return result
 
 
@@ -135,7 +135,7 @@ def ac_close(
             with plain_errors():
                 records = _core_records(counted, labels, counts, ranked, plan)
         except LimitPassed:
-            raise plan.too_many(_NOTHING) from None
+            raise plan.too_many(_NO_LENGTHS) from None
     with Job("ac_close") as job:
         found = plan.finish(job, Lattice.from_records(job, records, counted.n_rows, ranked), labels)
     return found if len(found) else replace(found, hint="lower the threshold")

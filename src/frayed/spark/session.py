@@ -20,7 +20,6 @@ from frayed.spark.tasks import plain_errors
 
 @contextmanager
 def session_on(master: str) -> Iterator[SparkSession]:
-
     is_remote = master.startswith("sc://")
     if not (is_remote or os.environ.get("JAVA_HOME") or shutil.which("java")):
         raise InputError("Spark needs Java 17 or later; install it, or set JAVA_HOME")
@@ -40,7 +39,6 @@ def session_on(master: str) -> Iterator[SparkSession]:
 
 def on_this_machine() -> dict[str, Any]:
     """Makes local executors run this Python, and keeps Spark off the network."""
-
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("SPARK_HOME", _find_spark_home())
     os.environ.setdefault("SPARK_SCALA_VERSION", "2.12" if __version__ < "4" else "2.13")

@@ -43,7 +43,7 @@ def unpacked(batches: Iterable[pa.RecordBatch]) -> Iterator[Any]:
 
 
 def fetched(pickled: DataFrame) -> Iterator[Any]:
-    """The pickled on the driver, a partition at a time."""
+    """The values that tasks `packed`, on the driver, a partition at a time."""
     return (pickle.loads(row.value) for row in pickled.toLocalIterator(prefetchPartitions=True))
 
 

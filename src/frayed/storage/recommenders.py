@@ -11,12 +11,11 @@ from frayed.core.errors import InputError
 from frayed.core.labels import encode, plain_array
 from frayed.core.options import FilePath
 from frayed.core.rows import Rows
-from frayed.layouts.bins import Bins
 from frayed.recommending.item_model import ItemModel
 from frayed.recommending.recommender import Learnt, Recommender, learnt_by
 from frayed.storage.atomic import replacing
 from frayed.storage.export import write_tables
-from frayed.storage.restoring import list_column, number_columns, require
+from frayed.storage.restoring import bins_of, list_column, number_columns, require
 from frayed.storage.saving import FORMAT_VERSION, METADATA_KEY
 
 _LARGEST = 1e6  # far above any fitted value, and far below one whose strength overflows
@@ -67,7 +66,6 @@ def restored_recommender(table: pa.Table, about: dict[str, Any]) -> Recommender:
     for own in weights, numbers["bias"]:
         require(np.abs(own) < _LARGEST, "a weight or a bias is out of range")
     model = ItemModel(Rows.from_lengths(lengths, places), weights, numbers["bias"])
-    bins = {name: Bins(*own) for name, own in about["bins"].items()}
     recommender = Recommender()
-    recommender._learnt = Learnt(model, labels, numbers["count"], n_rows, bins)
+    recommender._learnt = Learnt(model, labels, numbers["count"], n_rows, bins_of(about))
     return recommender

@@ -43,10 +43,14 @@ def matcher_type(kind: str) -> Any:
     return getattr(importlib.import_module(module), name)
 
 
+def bins_of(about: dict[str, Any]) -> dict[str, Bins]:
+    return {name: Bins(*own) for name, own in about["bins"].items()}
+
+
 def restored(table: pa.Table, about: dict[str, Any]) -> Any:
     known = {name: about[name] for name in ("n_rows", "miner", "hint", "made_from")}
     known["_parameters"] = dict(about["parameters"])
-    known["bins"] = {name: Bins(*own) for name, own in about["bins"].items()}
+    known["bins"] = bins_of(about)
     require(type(known["n_rows"]) is int and known["n_rows"] >= 0, "it has no number of rows")
     for name in about["columns"]:
         require(name in table.column_names, f"it lacks the column `{name}`")
