@@ -29,6 +29,17 @@ def test_the_data_s_own_nouns():
     assert nouns_of(frayed.Transactions.from_baskets([["a"]])) == ("", "row", "item")
 
 
+def test_a_folder_gives_its_name(tmp_path, monkeypatch):
+    (folder := tmp_path / "sales").mkdir()
+    for name in ("a.csv", "b.csv"):
+        (folder / name).write_bytes(SHOP.read_bytes())
+    monkeypatch.chdir(folder)
+    for path in (folder, [f"{folder}/"], "."):
+        assert nouns_of(tx := frayed.read(path)) == ("sales", "basket", "item")
+        assert "(2 files)" in tx.source
+    assert nouns_of(frayed.read(folder / "*.csv")).name == "2 files"
+
+
 def test_a_file_s_name_is_kept_whole(tmp_path):
     (path := tmp_path / "sales as of May.csv").write_bytes(SHOP.read_bytes())
     assert nouns_of(frayed.read(path)) == ("sales as of May.csv", "basket", "item")
@@ -104,4 +115,4 @@ frayed.plot
 def test_only_plots_need_matplotlib(tmp_path):
     run = run_python("-c", WITHOUT_MATPLOTLIB, tmp_path / "report.html", text=True)
     assert "Each column of a block" in (tmp_path / "report.html").read_text("utf-8")
-    assert 'plotting needs the "plot" extra' in run.stderr
+    assert 'plotting needs the "report" extra' in run.stderr

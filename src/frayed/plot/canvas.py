@@ -14,7 +14,7 @@ try:
 
     from frayed.plot.fonts import add_fallback_fonts
 except ImportError:
-    raise missing_extra("plotting", "plot") from None
+    raise missing_extra("plotting", "report") from None
 
 PRESENT, MISSING, ELSEWHERE, FAINT = "#1f5f8b", "#f4a259", "#b9c4cc", "#e8ecef"
 # Matplotlib would otherwise read a label with dollar signs as mathematics.

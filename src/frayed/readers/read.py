@@ -71,6 +71,8 @@ def read(
         raise located(bad, sources, options) from None
     name = sources[0].name if len(sources) == 1 else f"{len(sources)} files"
     notes = [*dict.fromkeys(piece.note for piece in pieces), coded.note]
+    if len(sources) > 1 and (folder := _folder_of(path)):
+        name, notes = folder, [name, *notes]
     if n_empty := len(sources) - len(pieces):
         notes.append(f"passed over {counted(n_empty, 'empty file')}")
     note = "; ".join(filter(None, notes))
@@ -78,10 +80,22 @@ def read(
         raise InputError(f"{name} has no rows{'; ' * bool(note)}{note}")
     how = pieces[0].how + (f" ({note})" if note else "")
     carried = typed(coded.carried, from_text=pieces[0].categories is not None)
-    tx = Transactions(*coded._replace(note=how, carried=carried), _path=name)
+    settled = pieces[0].options
+    layout, keys = str(settled.layout), several(settled.transaction) * (settled.time is None)
+    coded = coded._replace(note=how, carried=carried)
+    tx = Transactions(*coded, _path=name, _layout=layout, _row_keys=tuple(map(str, keys)))
     if isinstance(map_items, str | os.PathLike):
         map_items = read_item_map(map_items, encoding)
     return tx if map_items is None else tx.map_items(map_items)
+
+
+def _folder_of(path: FilePath | Sequence[FilePath]) -> str | None:
+    """The folder or zip file that stood for all the files, if one did."""
+    first, *others = [path] if isinstance(path, str | os.PathLike) else path
+    if others or not os.path.exists(first := os.path.expanduser(first)):
+        return None
+    name = os.path.normpath(first)
+    return os.path.abspath(name) if os.path.basename(name) in (".", "..") else name
 
 
 def _read_pieces(sources: list[Source], given: ReadOptions) -> list[Piece]:

@@ -1,16 +1,18 @@
 """What the data are called, and their rows and items."""
 
-import re
 from typing import NamedTuple
 
 from frayed.tables.transactions import Transactions
 
 _BY_LAYOUT = {
-    r"web sessions": ("session", "page"),
-    r"long data, [^(]* by [^(]*(invoice|order|receipt)": ("order", "product"),
-    r"long data, [^(]* by [^(]*session": ("session", "item"),
-    r"long data, [^(]* by [^(]*customer": ("customer", "item"),
-    r"baskets": ("basket", "item"),
+    "weblog": ("session", "page"),
+    "baskets": ("basket", "item"),
+}
+# By a word in the name of a column that makes a row of long data.
+_BY_KEY = {
+    **dict.fromkeys(("invoice", "order", "receipt"), ("order", "product")),
+    "session": ("session", "item"),
+    "customer": ("customer", "item"),
 }
 
 
@@ -25,8 +27,8 @@ class Nouns(NamedTuple):
 def nouns_of(tx: Transactions | None) -> Nouns:
     if tx is None:
         return Nouns()
-    name, how = tx.without_folder()._path, tx._how
+    name, keys = tx.without_folder()._path, " ".join(tx._row_keys).lower()
     if tx.attributes is not None:
         return Nouns(name, "record", "trait")
-    known = (own for sign, own in _BY_LAYOUT.items() if re.match(sign, how, re.IGNORECASE))
-    return Nouns(name, *next(known, ()))
+    by_key = next((own for word, own in _BY_KEY.items() if word in keys), ())
+    return Nouns(name, *_BY_LAYOUT.get(tx._layout, by_key))

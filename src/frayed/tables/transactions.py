@@ -58,6 +58,8 @@ class Transactions(ItemsetTable):
     carried: pa.Table | None = None  # the columns that `carry` named, with a line per row
     values: Floats | None = None  # one per entry of `coded()`, if `value` was given
     _path: str = ""
+    _layout: str = ""  # of the files that were read
+    _row_keys: tuple[str, ...] = ()  # the columns that made a row of long data
 
     @staticmethod
     def from_baskets(
@@ -220,7 +222,7 @@ class Transactions(ItemsetTable):
 
     def with_rows(self, rows: Rows) -> Self:
         """Other rows under the same labels and row ids."""
-        return replace(self, _rows=rows, _how="", attributes=None, values=None, _path="")
+        return type(self)(rows, self.labels, self._row_ids, carried=self.carried)
 
     def map_items(self, mapping: ItemMap | FilePath) -> "Transactions":
         """The rows under new labels, from a dict, a function or a file of two columns.
