@@ -46,7 +46,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 def test_only_the_compiler_knows_numba():
     users = {name for name, path in MODULES.items() if any(n[0] == "numba" for n in imported(path))}
-    assert users == {"core/compiler", "core/intrinsics", "core/kernel_cache"}
+    assert users == {"core/compiler", "core/intrinsics", "core/kernel_cache", "core/python_api"}
 
 
 def test_oracles_do_not_import_frayed():

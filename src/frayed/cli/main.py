@@ -1,6 +1,7 @@
 """The entry point: parses the arguments, and turns each expected failure into one line."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,8 @@ from frayed.cli.flags import with_flags
 from frayed.cli.parser import build_parser
 from frayed.core.errors import InputError, TooManyPatterns, printable
 from frayed.core.progress import compile_notice
+
+_YOUNG_OBJECTS = 500_000  # more than loading makes, as collections would find nothing then
 
 
 def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
@@ -67,16 +70,17 @@ def _fail(message: str) -> int:
 
 
 class _Absent:
-    """Arrow and Numba load pandas and SciPy if they can, which doubles the time to start."""
+    """Arrow and Numba load these packages if they can, which doubles the time to start."""
 
     @staticmethod
     def find_spec(name: str, *_: object) -> None:
-        if name in ("pandas", "scipy"):
+        if name in ("pandas", "scipy", "coverage"):
             raise ModuleNotFoundError(name, name=name)
 
 
 def run() -> NoReturn:
     compile_notice.always = True
+    gc.set_threshold(_YOUNG_OBJECTS)
     warnings.showwarning = lambda message, *_, **__: _tell(str(message))
     if not any(word.startswith("--spark") for word in sys.argv):
         sys.meta_path.insert(0, _Absent)

@@ -26,9 +26,21 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+GOLDEN = -0x61C8864680B583EB  # the golden ratio in 64 bits, by which hashes multiply
+
+
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, on first use, and caches it."""
-    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    return _cached(function, _OPTIONS)
+
+
+def locked_kernel(function: Function) -> Function:
+    """A `kernel` that keeps the interpreter's lock, so that it may call `python_api`."""
+    return _cached(function, _OPTIONS | {"nogil": False})
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
+    dispatcher: Any = numba.njit(**options)(function)
     dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 

@@ -72,7 +72,8 @@ class KernelCache(caching.FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            compiled = super().load_overload(signature, context)
+            # Numba's own method first loads all that compiling needs, for a fifth of a second.
+            compiled = self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
             compiled = None
             with contextlib.suppress(OSError):

@@ -1,7 +1,7 @@
 """Turns users' labels into item codes and back. Codes follow the labels' sorted order."""
 
 import itertools
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral
 from typing import Any
@@ -10,16 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Ints, Mask, Places
+from frayed.core.arrays import Codes, Ints, Mask, Places
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
-_SHORT_TEXT = (
-    32  # characters on average; longer labels cost more to copy than to look at one by one
-)
+_ENTRIES_PER_TASK = 1 << 18
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
 _COLLECTIONS = (list, tuple, set, frozenset)
 
@@ -61,29 +59,18 @@ def from_python(values: Sequence[Any]) -> pa.Array:
 
 def flatten(baskets: list[Any]) -> tuple[Ints, pa.Array]:
     """The length of each basket, and all their values in a row."""
-    if not set(map(type, baskets)) <= set(_COLLECTIONS):
-        baskets = list(itertools.starmap(_as_collection, enumerate(baskets)))
+    baskets = as_sequences(baskets)
     lengths = np.fromiter(map(len, baskets), np.int64, len(baskets))
-    if (texts := _joined_texts(baskets, int(lengths.sum()))) is not None:
-        return lengths, texts
     return lengths, from_python(list(itertools.chain.from_iterable(baskets)))
 
 
-def _joined_texts(baskets: list[Any], n_values: int) -> pa.Array | None:
-    """The values if all are short texts. `join` checks and copies them faster than any loop."""
-    try:
-        first = list(itertools.islice(itertools.chain.from_iterable(baskets), 1000))
-        if len("".join(first)) > _SHORT_TEXT * len(first):
-            return None
-        raw = np.frombuffer("\0".join(map("\0".join, filter(None, baskets))).encode(), np.uint8)
-    except (TypeError, UnicodeError):
-        return None
-    gaps = np.flatnonzero(is_gap := raw == 0)
-    if len(gaps) + 1 != n_values:
-        return None
-    text = raw[~is_gap]
-    offsets = np.concatenate([[0], gaps - np.arange(len(gaps)), [len(text)]])
-    return pa.LargeStringArray.from_buffers(n_values, pa.py_buffer(offsets), pa.py_buffer(text))
+def as_sequences(baskets: list[Any]) -> list[Any]:
+    """Each basket as a list or a tuple."""
+    if (kinds := set(map(type, baskets))) <= {list, tuple}:
+        return baskets
+    if not kinds <= set(_COLLECTIONS):
+        baskets = list(itertools.starmap(_as_collection, enumerate(baskets)))
+    return list(map(tuple, baskets))
 
 
 def _as_collection(position: int, basket: Any) -> Collection[Any]:
@@ -223,13 +210,26 @@ def recode(labels: pa.Array, known: pa.Array) -> Places:
 def decode(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
     """Each row as a list of labels."""
 
+    take = _taker(labels, len(rows.items))
+
     def decode_part(start: int, end: int) -> pa.Array:
         part = rows.between(start, end)
-        values = pc.take(labels, pa.array(part.items), boundscheck=False)
-        return pa.LargeListArray.from_arrays(pa.array(part.offsets), values)
+        return pa.LargeListArray.from_arrays(pa.array(part.offsets), take(part.items))
 
     with Job("labelling") as job:
-        return pa.chunked_array(job.ranges(decode_part, rows.n_rows, _CHUNK_ROWS))
+        grain = rows.n_rows * _ENTRIES_PER_TASK // max(1, len(rows.items))
+        return pa.chunked_array(job.ranges(decode_part, rows.n_rows, grain))
+
+
+def _taker(labels: pa.Array, n_entries: int) -> Callable[[Codes], pa.Array]:
+    """The quickest way to look up so many labels."""
+    if labels.type == pa.uint32() and np.array_equal(labels, np.arange(len(labels))):
+        return pa.array
+    if labels.type == pa.large_string() and n_entries > max(_ENTRIES_PER_TASK // 2, len(labels)):
+        from frayed.core.spelling import Speller
+
+        return Speller(labels).take
+    return lambda codes: pc.take(labels, pa.array(codes), boundscheck=False)
 
 
 def joint_labels(own: pa.Array, known: pa.Array) -> tuple[Places, pa.Array]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+WORTH_A_KERNEL = 10_000  # Python objects; fewer take less time than Numba takes to load
 MAX_PATTERNS = 50_000_000
 # With the default limit this gives 3 GB. Work arrays and estimates that fall short add up to 1 GB.
 _BYTES_A_PATTERN = 60

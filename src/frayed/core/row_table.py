@@ -8,12 +8,11 @@ rows of each item.
 from typing import NamedTuple
 
 from frayed.core.arrays import Codes, Ints
-from frayed.core.compiler import helper, inlined, kernel, signed, unsigned
+from frayed.core.compiler import GOLDEN, helper, inlined, kernel, signed, unsigned
 from frayed.core.intrinsics import prefetch
 
 ROW_CAPACITY, N_ROWS, N_ITEMS, _HEADER = range(4)
 DROPPED = 0xFFFFFFFF
-_MIX = -0x61C8864680B583EB  # the golden ratio in 64 bits
 
 
 class Selection(NamedTuple):
@@ -69,8 +68,8 @@ def _find_slot(slots: Codes, starts: Codes, entries: Codes, row: Codes, size: in
     """The hash slot of the stored row that equals `row[:size]`, or else a free one for it."""
     digest = 0
     for at in range(size):
-        digest = digest * 33 + signed(row[at]) * _MIX + 1
-    slot = (((digest ^ (digest >> 29)) * _MIX) >> 32) & (len(slots) - 1)
+        digest = digest * 33 + signed(row[at]) * GOLDEN + 1
+    slot = (((digest ^ (digest >> 29)) * GOLDEN) >> 32) & (len(slots) - 1)
     while slots[slot] != DROPPED:
         other = signed(slots[slot])
         twin = entries[signed(starts[other]) : signed(starts[other + 1])]

@@ -35,9 +35,10 @@ from frayed.exact.search_state import (
 )
 
 MODES = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
-# The sizes that a thread's arrays start with. Pages that stay untouched cost nothing.
-FIRST_RECORDS = 1 << 24
-FIRST_WORKSPACE = 1 << 18
+# The sizes that a thread's arrays start with. Larger ones get huge pages, which take longer to
+# clear than a small search takes to run.
+FIRST_RECORDS = 1 << 19
+FIRST_WORKSPACE = 1 << 15
 _WORTH_THREADS = 1 << 20  # numbers to pass over
 
 
@@ -175,7 +176,7 @@ def search_records(job: Job, root: Root, branches: Ints, goal: Goal) -> tuple[Co
     def work(_: int) -> None:
         sizes = {
             SHORT_OF_STACK: FIRST_WORKSPACE + len(root.node),
-            SHORT_OF_TABLES: FIRST_WORKSPACE * 16,
+            SHORT_OF_TABLES: FIRST_WORKSPACE * 16 + len(root.table) // 2,
             SHORT_OF_BITS: FIRST_WORKSPACE + 2 * len(root.bits),
         }
         output, task = new_output(FIRST_RECORDS), -1

@@ -1,6 +1,7 @@
 """Baskets: each row lists its items."""
 
 from collections.abc import Iterable, Mapping
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from frayed.core import labels
 from frayed.core.arrays import Integers
 from frayed.core.errors import InputError, listed
 from frayed.core.labels import plain_array
+from frayed.core.limits import WORTH_A_KERNEL
 from frayed.core.rows import Rows
 from frayed.layouts import list_cells, names
 from frayed.layouts.advice import joined_column, spelled
@@ -125,4 +127,16 @@ def from_any(
     if isinstance(baskets, Mapping):
         return from_any(baskets.values())._replace(row_ids=labels.from_python(list(baskets)))
     ids = index_of(baskets) if type(baskets).__name__ == "Series" else None
-    return from_values(*labels.flatten(list(baskets)))._replace(row_ids=ids)
+    return _from_python(list(baskets))._replace(row_ids=ids)
+
+
+def _from_python(baskets: list[Any]) -> Coded:
+    if len(baskets) * max(10, length_hint(baskets[0]) if baskets else 0) >= WORTH_A_KERNEL:
+        from frayed.layouts.python_baskets import from_python_baskets
+
+        coded = from_python_baskets(baskets)
+        if coded is None and (plain := labels.as_sequences(baskets)) is not baskets:
+            coded = from_python_baskets(baskets := plain)
+        if coded is not None:
+            return coded
+    return from_values(*labels.flatten(baskets))

@@ -26,10 +26,9 @@ def from_memory(data: Any) -> Coded:
         if flags.is_binary(data):
             return onehot.from_matrix(data, None)
         raise InputError(f"a matrix of numbers {_CURE}")
-    if is_from(data, "pandas") and is_frame(data) and set(data.dtypes) == {np.dtype(bool)}:
-        return onehot.from_matrix(data.to_numpy(), list(data.columns))._replace(
-            row_ids=index_of(data)
-        )
+    if is_from(data, "pandas") and is_frame(data) and _is_matrix(data):
+        coded = onehot.from_matrix(data.to_numpy(), data.columns.tolist())
+        return coded._replace(row_ids=index_of(data))
     if is_frame(data):
         return _from_frame(as_frame(data))
     coded = baskets.from_any(data)
@@ -39,6 +38,13 @@ def from_memory(data: Any) -> Coded:
         if set(coded.labels.to_pylist()) <= {0, 1} and len(widths) == 1 and min(widths) > 2:
             raise InputError(f"equally long lists of 0 and 1 {_CURE}")
     return coded
+
+
+def _is_matrix(frame: Any) -> bool:
+    """Whether a pandas frame holds only 0 and 1, in one of NumPy's types."""
+    kind, *others = set(frame.dtypes.tolist()) or [None]
+    is_plain = not others and isinstance(kind, np.dtype) and kind.kind in "biuf"
+    return is_plain and flags.is_binary(frame.to_numpy())
 
 
 def _from_frame(frame: Frame) -> Coded:

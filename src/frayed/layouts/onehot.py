@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core import labels
-from frayed.core.arrays import Ints
+from frayed.core.arrays import Ints, Places
 from frayed.core.errors import BadCell, InputError
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, check_size
@@ -18,11 +18,13 @@ from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame, is_arrow
 from frayed.layouts.numbers import Numbers
 
+_MANY_CELLS = 1 << 16
 _CURE = "name it in `id_column` or `ignore`, or read the data as a table"
 
 
 def from_columns(frame: Frame) -> Coded:
-    coded = _coded(*_entries(frame), frame.n_rows, frame.names)
+    (row, column), (codes, known) = _entries(frame), _encode_names(frame.names)
+    coded = _coded(row, codes[column], frame.n_rows, known)
     return coded._replace(row_ids=frame.row_ids, carried=frame.carried)
 
 
@@ -34,7 +36,8 @@ def from_rows(frame: Frame) -> Coded:
         )
     item, row = _entries(frame)
     names = list(range(frame.n_rows)) if frame.row_ids is None else frame.row_ids.to_pylist()
-    coded = _coded(row, item, len(frame.names), names)
+    codes, known = _encode_names(names)
+    coded = _coded(row, codes[item], len(frame.names), known)
     return coded._replace(row_ids=labels.from_python(frame.names))
 
 
@@ -80,29 +83,34 @@ def from_matrix(matrix: Any, names: Sequence[Any] | None) -> Coded:
     check_size(n_rows, n_columns)
     if names is not None and len(names) != n_columns:
         raise InputError(f"`labels` has {len(names):,} values for {n_columns:,} columns")
+    codes, known = np.arange(n_columns, dtype=np.int32), pa.array(np.arange(n_columns))
+    if names is not None:
+        codes, known = _encode_names(list(names))
     if is_sparse:
         entries = matrix.tocsr().tocoo()
         is_held = entries.data > 0
-        row, column = entries.row[is_held], entries.col[is_held]
-    else:
-        is_held = matrix if matrix.dtype == bool else matrix > 0
-        if is_held.flags.f_contiguous:  # as pandas keeps a frame
-            column, row = np.divmod(np.flatnonzero(is_held.T), max(1, n_rows))
-        else:
-            row, column = np.divmod(np.flatnonzero(is_held), max(1, n_columns))
-    if names is None:
-        return Coded(Rows.from_pairs(row, column, n_rows), pa.array(np.arange(n_columns)))
-    return _coded(row, column, n_rows, list(names))
+        return _coded(entries.row[is_held], codes[entries.col[is_held]], n_rows, known)
+    is_held = matrix if matrix.dtype == bool else matrix > 0
+    if is_held.flags.f_contiguous and is_held.size >= _MANY_CELLS and codes.min() >= 0:
+        from frayed.layouts.flag_columns import rows_of_flags
+
+        return Coded(rows_of_flags(is_held.T, codes), known)
+    row, column = np.divmod(np.flatnonzero(is_held), max(1, n_columns))
+    return _coded(row, codes[column], n_rows, known)
 
 
-def _coded(row: Ints, column: Ints, n_rows: int, names: list[Any]) -> Coded:
-    codes, item_labels = labels.encode(labels.from_python(names))
-    if np.any(codes[column] < 0):
-        raise InputError("a column with items has no name; name it, or make it the `id_column`")
-    if len(item_labels) < np.count_nonzero(codes >= 0):
+def _encode_names(names: list[Any]) -> tuple[Places, pa.Array]:
+    codes, known = labels.encode(labels.from_python(names))
+    if len(known) < np.count_nonzero(codes >= 0):
         twice = collections.Counter(name for name in names if name != "").most_common(1)[0][0]
         raise InputError(f"two columns are named {twice!r}; rename one")
-    return Coded(Rows.from_pairs(row, codes[column], n_rows), item_labels)
+    return codes, known
+
+
+def _coded(row: Ints, item: Places, n_rows: int, known: pa.Array) -> Coded:
+    if np.any(item < 0):
+        raise InputError("a column with items has no name; name it, or make it the `id_column`")
+    return Coded(Rows.from_pairs(row, item, n_rows), known)
 
 
 def _rows_with(name: object, column: Any) -> Ints:

@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from frayed.core.arrays import Array, Mask
 from frayed.core.labels import codes_of, from_python, named_labels, recode
+from frayed.core.limits import WORTH_A_KERNEL
 from frayed.core.options import several
 from frayed.core.rows import Rows
-from frayed.tables.python_lists import as_objects, lists_of
+from frayed.tables.python_lists import as_objects
 from frayed.tables.table import Table
 
 ITEMSET_COLUMNS = ("items", "antecedent", "consequent")
@@ -24,13 +25,13 @@ class ItemsetTable(Table):
     def _itemsets(self) -> list[Rows]:
         """Each column of itemsets."""
 
-    def _with_lists(self) -> tuple[pa.Table, dict[str, Array]]:
-        if sum(len(rows.items) for rows in self._itemsets()) <= len(self.labels):
-            return super()._with_lists()
-        # Each label becomes a Python object once, and not once for each of its entries.
-        codes = pa.array(np.arange(len(self.labels), dtype=np.int32))
+    def _with_codes(self) -> tuple[pa.Table, dict[str, Array]]:
+        n_entries = sum(len(rows.items) for rows in self._itemsets())
+        if n_entries < max(len(self.labels), WORTH_A_KERNEL):
+            return super()._with_codes()
+        codes = pa.array(np.arange(len(self.labels), dtype=np.uint32))
         table = replace(self, labels=codes).to_arrow()  # type: ignore[type-var]
-        return table, lists_of(table, dict.fromkeys(ITEMSET_COLUMNS, as_objects(self.labels)))
+        return table, dict.fromkeys(ITEMSET_COLUMNS, as_objects(self.labels))
 
     def containing(self, *items: Any) -> Self:
         """The lines that hold all these items."""

@@ -6,8 +6,8 @@ import operator
 from abc import ABC, abstractmethod
 from collections import namedtuple
 from collections.abc import Iterator
-from itertools import repeat
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from itertools import chain
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 import numpy as np
 import pyarrow as pa
@@ -16,18 +16,20 @@ from frayed.core.arrays import Array, Ints
 from frayed.core.errors import InputError, missing_extra
 from frayed.core.options import FilePath
 from frayed.tables import display
-from frayed.tables.python_lists import as_values, collector_paused, lists_of
+from frayed.tables.python_lists import as_objects, as_rows, collector_paused, is_full_lists
 
 if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
 
 PART_ROWS = 1 << 18
+_ROWS_AT_ONCE = 1 << 14
 
 
 @functools.cache
 def _row_type(fields: tuple[str, ...]) -> Any:
-    kind = namedtuple("Row", fields)  # type: ignore[misc]
+    kind = cast(Any, namedtuple("Row", fields))
+    kind.__hash__ = lambda row: hash(row[:])  # a kernel leaves unset the hash that tuples cache
     # Pickle cannot find this class by its name.
     copyreg.pickle(kind, lambda row: (_row, (fields, tuple(row))))
     return kind
@@ -64,19 +66,19 @@ class Table(ABC):
             import pandas as pd
         except ImportError:
             raise missing_extra("to_pandas", "pandas") from None
+        table, labels = self._with_codes()
+        listed = [name for name in table.column_names if is_full_lists(table[name])]
+        frame: pd.DataFrame = table.drop_columns(listed).to_pandas()
         with collector_paused():
-            table, lists = self._with_lists()
-        frame: pd.DataFrame = table.drop_columns(list(lists)).to_pandas()
-        for name, column in lists.items():
-            frame.insert(
-                table.column_names.index(name), name, pd.Series(column, dtype=object, copy=False)
-            )
+            for name in listed:
+                lists = as_objects(table[name], labels.get(name))
+                column = pd.Series(lists, dtype=object, copy=False)
+                frame.insert(table.column_names.index(name), name, column)
         return frame
 
-    def _with_lists(self) -> tuple[pa.Table, dict[str, Array]]:
-        """The table, and apart from it each list column as Python's lists."""
-        table = self.to_arrow()
-        return table, lists_of(table, {})
+    def _with_codes(self) -> tuple[pa.Table, dict[str, Array]]:
+        """The table, in which some columns may hold places in labels; and those labels."""
+        return self.to_arrow(), {}
 
     def head(self, n: int = display.SHOWN_ROWS) -> Self:
         return self.take(slice(n))
@@ -111,14 +113,16 @@ class Table(ABC):
 
     def __iter__(self) -> Iterator[Any]:
         """Named tuples with a field per column."""
-        for part in self.parts(1 << 14):
-            with collector_paused():
-                table, lists = part._with_lists()
-                names = table.column_names
-                columns = (lists[n].tolist() if n in lists else as_values(table[n]) for n in names)
-                kind = repeat(_row_type(tuple(names)))
-                rows = list(map(tuple.__new__, kind, zip(*columns, strict=True)))
-            yield from rows
+        return chain.from_iterable(self._rows_in_parts())
+
+    def _rows_in_parts(self) -> Iterator[list[Any]]:
+        for part in self.parts():
+            table, labels = part._with_codes()
+            kind = _row_type(tuple(table.column_names))
+            for start in range(0, len(table), _ROWS_AT_ONCE):
+                with collector_paused():
+                    rows = as_rows(table.slice(start, _ROWS_AT_ONCE), labels, kind)
+                yield rows
 
     def export(self, path: FilePath) -> None:
         """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""

@@ -26,6 +26,7 @@ from frayed.layouts.infer import find_id
 from frayed.layouts.mapping import ItemMap, mapped
 from frayed.layouts.memory import from_memory
 from frayed.tables.itemset_table import ItemsetTable
+from frayed.tables.python_lists import as_objects, collector_paused
 from frayed.tables.table import Table
 
 
@@ -257,8 +258,11 @@ class Transactions(ItemsetTable):
         return pa.table(columns)
 
     def __iter__(self) -> Iterator[list[Any]]:
-        for part in self.parts(1 << 14):
-            yield from decode(part._rows, self.labels).to_pylist()
+        for part in self.parts(1 << 16):
+            table, labels = part._with_codes()
+            with collector_paused():
+                lists = as_objects(table["items"], labels.get("items"))
+            yield from lists.tolist()
 
     def _select(self, chosen: Ints | slice) -> Self:
         if self._row_ids is None:
