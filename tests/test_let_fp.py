@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from oracles import similarity as oracle
 from support import random_rows, sparse_rows
@@ -7,8 +8,10 @@ from support import random_rows, sparse_rows
 import frayed
 from frayed.core.parallel import Job
 from frayed.core.weighted_rows import WeightedRows
-from frayed.letfp.similarity import SIMILARITIES, similarity_of
+from frayed.letfp.genetic_kernels import Archive, Population, breed, enrol
+from frayed.letfp.similarity import SIMILARITIES, Scorer, similarity_of
 from frayed.letfp.similarity_kernels import HIGHEST_TOLERANCE, LOWEST_TOLERANCE
+from frayed.overlaps import length_bitsets
 from frayed.overlaps.inverted_index import InvertedIndex
 
 URLS = ["/", "/a", "/b", "/a/x", "/a/y", "/a/x/1", "/a/x/2", "/a/y/1/2"]
@@ -103,3 +106,36 @@ def test_patterns_have_rows_and_keep_them_when_sorted_or_sliced(similarity):
 def test_a_path_separator_must_be_text(separator):
     with pytest.raises(frayed.InputError, match="path_separator"):
         frayed.let_fp([["/a"]], similarity="hierarchy", path_separator=separator)
+
+
+@pytest.mark.oracle
+@pytest.mark.parametrize("name", SIMILARITIES)
+def test_bitsets_and_the_index_give_the_same_support(name):
+    rng = random.Random(0)
+    rows = [row for _ in range(20) for row in sessions(rng) for _ in range(rng.choice([1, 1, 90]))]
+    tx = frayed.Transactions.from_baskets(rows)
+    merged = WeightedRows(tx.coded(), tx.n_items)
+    options = {"similarity": name, "max_missing": 1, "path_separator": "/"}
+    scorer = Scorer(Job("test"), similarity_of(options, tx.labels), merged)
+    by_bitsets = scorer.fit(merged.rows)
+    scorer._spare = [scorer.sample._replace(bitsets=length_bitsets.NO_BITSETS)]
+    scorer.batch = merged.n_rows
+    assert np.allclose(by_bitsets, scorer.fit(merged.rows))
+
+
+@pytest.mark.oracle
+def test_breeding_follows_its_rates():
+    couple, genes = frayed.Transactions.from_baskets([range(40), range(20, 60)]).coded(), 100
+    first, n_items, n_copies = couple.take(np.arange(5000) % 2), 0, 0
+    archive = Archive(
+        np.zeros(5010, np.int64), np.empty(10**6, np.uint32), np.zeros(1 << 14, np.int64)
+    )
+    parents, children = np.empty((2, 5000), np.int64)
+    size = enrol(archive, *first, parents)
+    breed(archive, size, Population(parents, children, np.arange(genes), np.array([7])))
+    for place, child in enumerate(children):
+        held = set(archive.items[archive.offsets[child] : archive.offsets[child + 1]].tolist())
+        n_items += len(held - set(range(60))) + len(set(range(20, 40)) - held)
+        n_copies += parents[place] != parents[place ^ 1] and child == parents[place]
+    assert n_items == pytest.approx(5000 * 60 * 0.001, rel=0.2)
+    assert n_copies == pytest.approx(2500 * 0.1 * 0.999**genes, rel=0.25)

@@ -44,7 +44,7 @@ class LocalSearch:
             return None
         part = self.data.subset(chosen)
         scorer = Scorer(self.job, self.similarity, part)
-        patterns, tolerances = self._extract(scorer, evolve(part, scorer.fitness, self.rng))
+        patterns, tolerances = self._extract(scorer, evolve(scorer, self.rng))
         if patterns.n_rows == 0:
             return None
         nearest = self.similarity.nearest(scorer.index, patterns)

@@ -13,8 +13,9 @@ from frayed.core.parallel import Job
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.core.weighted_rows import WeightedRows
 from frayed.letfp import similarity_kernels as kernels
-from frayed.letfp.similarity_kernels import Cover, Fitted, Histogram, Measure, Nearest
+from frayed.letfp.similarity_kernels import Cover, Fitted, Histogram, Measure, Nearest, Sample
 from frayed.overlaps.inverted_index import InvertedIndex
+from frayed.overlaps.length_bitsets import LengthBitsets
 
 SIMILARITIES = {
     "total": kernels.TOTAL,
@@ -29,13 +30,14 @@ SIMILARITIES = {
 }
 CORE_WIDTH = 3  # a row is in a pattern's core if its support (13) is at least exp(-3)
 _ENTRIES_PER_TASK = 1 << 25
-_VISITS_PER_TASK = 1 << 19
+_STEPS_PER_TASK = 1 << 21
+STEPS = 30  # the most updates of a tolerance
 
 
 class Similarity(Measure):
     """A measure with the methods that call its kernels."""
 
-    def fit(self, job: Job, data: WeightedRows, patterns: Rows, steps: int = 30) -> Fitted:
+    def fit(self, job: Job, data: WeightedRows, patterns: Rows, steps: int = STEPS) -> Fitted:
         return Scorer(job, self, data).fit(patterns, steps)
 
     def nearest(self, index: InvertedIndex, patterns: Rows) -> Nearest:
@@ -60,39 +62,38 @@ class Scorer:
     def __init__(self, job: Job, measure: Measure, data: WeightedRows) -> None:
         self.job, self.measure, self.data = job, measure, data
         self.index = InvertedIndex.of_merged(data)
-        self._column_lengths = data.columns.lengths
-        self._spare: list[tuple[InvertedIndex, Histogram]] = []
+        bitsets, tally = LengthBitsets.of(data), np.zeros((kernels.SHORT_ROW,) * 2, np.int64)
+        work = Histogram(np.empty((data.n_rows + 1, 2)), tally, np.zeros(data.n_rows))
+        self.sample = Sample(self.index, bitsets, data.weights, data.total, work)
+        self._spare = [self.sample]
+        is_walked = measure.kind == kernels.HIERARCHY or not bitsets.bits.size
+        n_steps = len(data.rows.items) if is_walked else bitsets.levels.size // 4
+        self.batch = max(4, _STEPS_PER_TASK // max(1, n_steps))  # patterns that are worth a thread
 
-    def fit(self, patterns: Rows, steps: int = 30) -> Fitted:
-        n_patterns, (offsets, items) = patterns.n_rows, patterns
-        tolerances, supports = np.empty(n_patterns), np.empty(n_patterns)
+    def fit(self, patterns: Rows, steps: int = STEPS) -> Fitted:
+        fitted = Fitted(np.empty(patterns.n_rows), np.empty(patterns.n_rows))
+        self.fit_between(patterns, 0, patterns.n_rows, fitted, steps)
+        return fitted
 
+    def fit_between(
+        self, patterns: Rows, first: int, last: int, fitted: Fitted, steps: int = STEPS
+    ) -> None:
         def fit_part(start: int, end: int) -> None:
             try:
-                index, work = self._spare.pop()
+                own = self._spare.pop()
             except IndexError:
-                index, n_rows = self.index.for_thread(), self.data.n_rows
-                tally = np.zeros((kernels.SHORT_ROW, kernels.SHORT_ROW), np.int64)
-                work = Histogram(np.empty((n_rows + 1, 2)), tally, np.zeros(n_rows))
-            part, data = Rows(offsets[start : end + 1], items), self.data
-            fitted = Fitted(tolerances[start:end], supports[start:end])
+                own = self._sample_for_thread()
             kernels.fit_tolerances(
-                self.measure, index, data.weights, data.total, part, steps, work, fitted
+                self.measure, own, patterns, first + start, first + end, steps, fitted
             )
-            self._spare.append((index, work))
+            self._spare.append(own)
 
-        # Threads take longer to start than a small batch takes to score.
-        n_visits = len(self.data.rows.items) * n_patterns
-        if n_visits > _VISITS_PER_TASK and self.measure.kind != kernels.HIERARCHY:
-            n_visits = int(self._column_lengths[items[offsets[0] : offsets[-1]]].sum())
-        n_tasks = min(16, 1 + n_visits // _VISITS_PER_TASK)
-        self.job.ranges(fit_part, n_patterns, -(-n_patterns // n_tasks))
-        return Fitted(tolerances, supports)
+        self.job.ranges(fit_part, last - first, self.batch)
 
-    def fitness(self, patterns: Rows) -> Floats:
-        """Equation 12."""
-        tolerances, supports = self.fit(patterns)
-        return supports / tolerances
+    def _sample_for_thread(self) -> Sample:
+        index, bitsets, weights, total, work = self.sample
+        own = Histogram._make(map(np.zeros_like, work))
+        return Sample(index.for_thread(), bitsets.for_thread(), weights, total, own)
 
     def with_new_cores(self, patterns: Rows, tolerances: Floats, least_rows: int) -> Mask:
         """Marks each pattern whose core is mostly rows that no marked one before it has."""

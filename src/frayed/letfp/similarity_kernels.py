@@ -10,6 +10,7 @@ from frayed.core.arrays import Codes, Floats, Ints, Mask
 from frayed.core.compiler import helper, inlined, kernel, signed, unsigned
 from frayed.core.rows import NO_ROWS, Rows
 from frayed.overlaps.inverted_index import InvertedIndex, tally_shared
+from frayed.overlaps.length_bitsets import LengthBitsets, mark_levels, n_marked
 
 (
     TOTAL,
@@ -54,6 +55,16 @@ class Histogram(NamedTuple):
     bins: Floats  # a line for each score: the score, and the weight of its rows
     tally: Ints  # the weight of the short rows, by (shared, length)
     kinship: Floats  # per row
+
+
+class Sample(NamedTuple):
+    """The rows to fit patterns to, with one thread's work arrays."""
+
+    inverted: InvertedIndex
+    bitsets: LengthBitsets
+    weights: Codes
+    total: int
+    histogram: Histogram
 
 
 class Cover(NamedTuple):
@@ -159,6 +170,38 @@ def _fill_bins(
 
 
 @helper
+def _fill_bins_by_bitsets(
+    measure: Measure, bitsets: LengthBitsets, total: int, pattern: Codes, bins: Floats
+) -> int:
+    """As `_fill_bins`."""
+    kind, max_missing, _ = measure
+    lengths, size, n_levels = bitsets.lengths, len(pattern), mark_levels(bitsets, pattern)
+    first, n_bins = 0, 1
+    while first < len(lengths):
+        last = first + 1
+        while kind == MINPC and last < len(lengths) and lengths[last] <= size:
+            last += 1  # these score alike
+        length, n_above = lengths[last - 1], 0
+        for level in range(min(n_levels, length) - 1, -1, -1):
+            n_rows = n_marked(bitsets, level, first, last)
+            if n_rows > n_above:
+                bins[n_bins, 0] = similarity(kind, max_missing, level + 1, size, length)
+                bins[n_bins, 1], n_above = n_rows - n_above, n_rows
+                n_bins += 1
+        first, total = last, total - n_above
+    bins[0, 0], bins[0, 1] = similarity(kind, max_missing, 0, size, 1), total
+    return n_bins
+
+
+@inlined
+def _prefers_bitsets(index: InvertedIndex, bitsets: LengthBitsets, pattern: Codes) -> bool:
+    n_visits, (n_levels, n_words) = 0, bitsets.levels.shape
+    for item in pattern:
+        n_visits += index.columns.offsets[item + 1] - index.columns.offsets[item]
+    return 0 < n_words * min(n_levels, len(pattern)) * (8 + len(pattern)) < 64 * n_visits
+
+
+@helper
 def _settle_tolerance(bins: Floats, n_bins: int, steps: int) -> tuple[float, float]:
     """Updates a tolerance by equation 15, within bounds, and sums equation 11 under it."""
     tolerance, support = HIGHEST_TOLERANCE, 0.0
@@ -180,17 +223,20 @@ def _settle_tolerance(bins: Floats, n_bins: int, steps: int) -> tuple[float, flo
 @kernel
 def fit_tolerances(
     measure: Measure,
-    index: InvertedIndex,
-    weights: Codes,
-    total: int,
+    sample: Sample,
     patterns: Rows,
+    first: int,
+    last: int,
     steps: int,
-    histogram: Histogram,
     fitted: Fitted,
 ) -> None:
-    for place in range(len(fitted.tolerances)):
+    index, bitsets, weights, total, histogram = sample
+    for place in range(first, last):
         pattern = patterns.items[patterns.offsets[place] : patterns.offsets[place + 1]]
-        n_bins = _fill_bins(measure, index, weights, total, pattern, histogram)
+        if measure.kind != HIERARCHY and _prefers_bitsets(index, bitsets, pattern):
+            n_bins = _fill_bins_by_bitsets(measure, bitsets, total, pattern, histogram.bins)
+        else:
+            n_bins = _fill_bins(measure, index, weights, total, pattern, histogram)
         tolerance, support = _settle_tolerance(histogram.bins, n_bins, steps)
         fitted.tolerances[place], fitted.supports[place] = tolerance, support
 
