@@ -7,7 +7,7 @@ import re
 from benchmarks import common
 
 BENCHMARKS = ["summary", "users", "itemsets", "processes", "readers", "rules", "recommend"]
-BENCHMARKS += ["pairs", "groups", "tolerant", "shapes", "spark"]
+BENCHMARKS += ["pairs", "groups", "tolerant", "shapes", "interfaces", "spark"]
 GROUPS = {"all": BENCHMARKS, "experiments": ["paper_ac_close", "paper_let_fp"]}
 SUITES = [*BENCHMARKS, *GROUPS["experiments"]]
 

@@ -36,11 +36,11 @@ def labels_of(name):
     return pl.read_csv(DATA / f"{name}.rows.csv.gz")["label"].fill_null("")
 
 
-def timed(call, repeats=5, budget=3.0):
+def timed(call, runs=5):
     """The last result and the best time. The collector is off, which helps the peers."""
     times = []
     gc.disable()
-    while len(times) < repeats and sum(times) < budget:
+    for _ in range(runs):
         result = None
         start = time.perf_counter()
         result = call()

@@ -24,6 +24,7 @@ CASES = [
     *[("retail", 9), ("T10I4D100K", 10), ("bms1", 36), ("chess", 1598), ("mushroom", 407)],
     *[("connect", 54046), ("retail", 88), ("T10I4D100K", 200), ("chess", 2200), ("connect", 60000)],
     *[("planted unions", 100), ("planted, 20,000 items", 20), ("coin flips", 120)],
+    *[("cooking", 20), ("mtg_pauper", 500), ("retail_year", 60)],
 ]
 CORE_CASES = [  # the count, both errors, and the core factor
     *[("retail", 30, 0.25, 0.5), ("T10I4D100K", 50, 0.2, 0.5), ("bms1", 50, 0.2, 0.8)],
@@ -40,8 +41,7 @@ def data(name):
 
 def run_frayed(name, miner, options):
     tx = data(name)
-    getattr(frayed, miner)(tx, **options)  # may compile
-    found, seconds = timed(lambda: getattr(frayed, miner)(tx, **options).to_arrow(), repeats=7)
+    found, seconds = timed(lambda: getattr(frayed, miner)(tx, **options).to_arrow())
     return seconds, (len(found), int(found["count"].to_numpy().sum()))
 
 
@@ -74,7 +74,7 @@ def run_rusket(name, count, miner, is_dense):
     matrix = tx.to_sparse().astype(np.uint8)
     matrix = matrix.toarray() if is_dense else matrix
     mine, support = getattr(rusket, miner), (count - 0.5) / len(tx)
-    found, seconds = timed(lambda: mine(matrix, min_support=support), budget=2)
+    found, seconds = timed(lambda: mine(matrix, min_support=support))
     return seconds, _frame_answer(found, len(tx))
 
 
@@ -85,7 +85,7 @@ def run_mlxtend(name, count):
     warnings.simplefilter("ignore")
     tx = data(name)
     frame = pd.DataFrame(tx.to_sparse()[:, tx.item_counts >= count].toarray())
-    found, seconds = timed(lambda: fpgrowth(frame, min_support=(count - 0.5) / len(tx)), 1)
+    found, seconds = timed(lambda: fpgrowth(frame, min_support=(count - 0.5) / len(tx)))
     return seconds, _frame_answer(found, len(tx))
 
 

@@ -13,7 +13,7 @@ SHUFFLES = 20
 
 def run_frayed(name):
     tx = public(name)
-    found, seconds = timed(lambda: pairs(tx), 3, 20)
+    found, seconds = timed(lambda: pairs(tx), 3)
     return seconds, len(found), found.parameters["n_tests"]
 
 

@@ -33,14 +33,14 @@ SCRIPTS = {
 CASES = [("groceries", 10), ("T10I4D100K", 10), ("chess", 1598), ("mushroom", 407)]
 
 
-def seconds(*arguments, repeats=3, **variables):
+def seconds(*arguments, runs=3, **variables):
     command, environment = [sys.executable, *map(str, arguments)], os.environ | variables
 
     def run():
         subprocess.run(command, check=True, capture_output=True, env=environment, timeout=40)
 
     try:
-        return timed(run, repeats)[1]
+        return timed(run, runs)[1]
     except subprocess.TimeoutExpired:
         return float("inf")
 
@@ -53,7 +53,7 @@ def main():
         for name in ("summarize", "let-fp", "frequent", "ac-close", "rules"):
             flags = [] if name in ("summarize", "let-fp") else ["--min-count", 10]
             command, cache = ["-m", "frayed", name, groceries, *flags], f"{folder}/{name}"
-            row(name, *(seconds(*command, repeats=n, NUMBA_CACHE_DIR=cache) for n in (1, 3)))
+            row(name, *(seconds(*command, runs=n, NUMBA_CACHE_DIR=cache) for n in (1, 3)))
         row = table("File to file", "Data", "Count", "frayed", *SCRIPTS, "Ratio to the fastest")
         for name, count in CASES:
             command = ["frequent", path_of(name), "--min-count", count, "--output", target]

@@ -20,12 +20,12 @@ def orders(n_rows):
 
 
 def read_ours(path):
-    return timed(lambda: frayed.read(path, **LONG), 3, 10)[1]
+    return timed(lambda: frayed.read(path, **LONG), 3)[1]
 
 
 def read_polars(path):
     read = pl.read_parquet if path.suffix == ".parquet" else pl.read_csv
-    return timed(lambda: read(path).group_by("order").agg("product"), 3, 10)[1]
+    return timed(lambda: read(path).group_by("order").agg("product"), 3)[1]
 
 
 def long_data(folder):

@@ -41,8 +41,8 @@ def fit_and_answer(name):
     past = public(name)
     frayed.recommend(past[:100], past[:1])  # loads the kernels
     tenth = past.take(np.random.default_rng(0).permutation(len(past))[::10])
-    _, tenth_fit = timed(lambda: frayed.Recommender().fit(tenth), budget=1)
-    model, fit = timed(lambda: frayed.Recommender().fit(past), budget=1)
+    _, tenth_fit = timed(lambda: frayed.Recommender().fit(tenth), 2)
+    model, fit = timed(lambda: frayed.Recommender().fit(past), 2)
     singles = [timed(lambda b=b: model.recommend([b]), 3)[1] for b in past[:100]]
     baskets = past.take(np.arange(100_000) % len(past))
     _, many = timed(lambda: model.recommend(baskets), 3)

@@ -17,7 +17,7 @@ def digest(rules):
 def run_frayed(name, count):
     tx = public(name)
     found, seconds = timed(
-        lambda: frayed.rules(tx, min_count=count, min_confidence=CONFIDENCE).to_arrow(), 7, 60
+        lambda: frayed.rules(tx, min_count=count, min_confidence=CONFIDENCE).to_arrow(), 3
     )
     sides = zip(found["antecedent"].to_pylist(), found["consequent"].to_pylist(), strict=True)
     return seconds, digest([(left, right) for left, (right,) in sides])
@@ -29,7 +29,7 @@ def run_pyfim(name, count):
     rows = list(public(name))
     # Mode "o" puts the threshold on both sides together, as the others do.
     options = {"supp": -count, "conf": 100 * CONFIDENCE - 1e-9, "zmin": 2, "mode": "o"}
-    found, seconds = timed(lambda: fim.arules(rows, report="scl", **options))
+    found, seconds = timed(lambda: fim.arules(rows, report="scl", **options), 3)
     return seconds, digest([(left, right) for right, left, *_ in found])
 
 
@@ -46,7 +46,7 @@ def run_rusket(name, count):
             return_metrics=["support", "confidence", "lift"],
         )  # fmt: skip
 
-    found, seconds = timed(mine)
+    found, seconds = timed(mine, 3)
     sides = zip(found["antecedents"], found["consequents"], strict=True)
     singles = ((list(map(int, left)), int(*right)) for left, right in sides if len(right) == 1)
     return seconds, digest([(labels[left], labels[right]) for left, right in singles])

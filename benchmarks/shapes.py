@@ -65,6 +65,8 @@ def jobs(tx, folder):
         "rules of patterns": lambda: frayed.rules(found, tx),
         "recommend": lambda: frayed.recommend(rules, tx),
         "recommend, learning": lambda: frayed.recommend(tx, tx),
+        "pairs": lambda: frayed.pairs(tx),
+        "contrast": lambda: frayed.contrast(tx, by=np.arange(len(tx)) % 4),
         "match": lambda: frayed.match(summary, tx),
         "validate": lambda: frayed.validate(found, tx),
         "transform": lambda: features.transform(tx),
@@ -82,13 +84,10 @@ def main():
     times = {}
     with tempfile.TemporaryDirectory() as folder:
         tiny = jobs(SHAPES["Usual"](100), Path(folder))
-        times = {name: [f"{1000 * timed(job, 2, 99)[1]:,.0f}"] for name, job in tiny.items()}
+        times = {name: [f"{1000 * timed(job, 2)[1]:,.0f}"] for name, job in tiny.items()}
         for make in SHAPES.values():
             sizes = [
-                {
-                    name: 1000 * timed(job, 2, 1)[1]
-                    for name, job in jobs(make(n), Path(folder)).items()
-                }
+                {name: 1000 * timed(job, 1)[1] for name, job in jobs(make(n), Path(folder)).items()}
                 for n in (30_000, 300_000)
             ]
             for name, cells in times.items():

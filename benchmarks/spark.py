@@ -47,7 +47,7 @@ def beside_fpgrowth(spark):
             found = FPGrowth(minSupport=support).fit(frame).freqItemsets
             return tuple(found.selectExpr("count(*)", "sum(freq)").first())
 
-        (answer, seconds), (their_answer, their_seconds) = timed(ours, 4, 90), timed(theirs, 2, 30)
+        (answer, seconds), (their_answer, their_seconds) = timed(ours, 3), timed(theirs, 3)
         agree = "yes" if answer == their_answer else "NO"
         row(name, count, answer[0], seconds, their_seconds, ratio(their_seconds / seconds), agree)
 

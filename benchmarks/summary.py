@@ -219,8 +219,8 @@ def speed():
     )
     for name in TIMED:
         tx, matrix = public(name), public(name).to_sparse().astype(float)
-        found, ours = timed(partial(frayed.summarize, tx), 3, 6)
-        _, theirs = timed(partial(factorize, matrix, min(100, len(found))), 3, 6)
+        found, ours = timed(partial(frayed.summarize, tx), 3)
+        _, theirs = timed(partial(factorize, matrix, min(100, len(found))), 3)
         row(name, len(found), ours, theirs, ratio(theirs / ours))
 
 
@@ -228,7 +228,7 @@ def profiles():
     row = table("Fit with 20 profiles", "Data", "profiles", "k-means", "Commonest rows", "Seconds")
     for name in ("groceries", "msweb", "bms1", "retail", "mushroom"):
         tx = public(name)
-        found, seconds = timed(partial(frayed.profiles, tx), 2, 2)
+        found, seconds = timed(partial(frayed.profiles, tx), 2)
         fits = [frayed.validate(p, tx).fit for p in (found, k_means(tx), commonest_rows(tx))]
         row(name, *(f"{fit:.3f}" for fit in fits), seconds)
 
@@ -236,7 +236,7 @@ def profiles():
 def at_size(n_rows):
     shares = np.geomspace(0.3, 0.005, 19)
     tx, truth = planted(n_rows=n_rows, shares=[*(0.899 * shares / shares.sum()), 0.001], seed=1000)
-    found, seconds = timed(lambda: frayed.summarize(tx), 2, 20)
+    found, seconds = timed(lambda: frayed.summarize(tx), 2)
     return seconds, frayed.compare(found, truth).exact, frayed.compare(found, truth[-1:]).exact
 
 

@@ -19,7 +19,7 @@ def run_frayed(name, count, item_count):
     tx = public(name)
     rare = tx.labels.filter(tx.item_counts < item_count).to_pylist()
     options = {"min_count": count, "min_item_count": 1, "exclude": rare}
-    found, seconds = timed(lambda: frayed.fault_tolerant(tx, **options).to_arrow(), 7, 60)
+    found, seconds = timed(lambda: frayed.fault_tolerant(tx, **options).to_arrow(), 3)
     return seconds, (len(found), int(found["count"].to_numpy().sum()))
 
 
@@ -45,7 +45,7 @@ def long_patterns():
     )
     for length in (15, 25, 40):
         tx, truth = long_data(length)
-        found, ours = timed(partial(frayed.ac_close, tx, min_support=0.15, kind="maximal"), 3, 30)
+        found, ours = timed(partial(frayed.ac_close, tx, min_support=0.15, kind="maximal"), 3)
         run = isolated(run_pyfim, length, timeout=PYFIM_SECONDS)
         theirs = run[0] if run else (f"over {PYFIM_SECONDS}", "")
         row(length, ours, len(found), n_planted((p.items for p in found), truth), *theirs)
@@ -64,7 +64,7 @@ def run_pyfim(length):
     import fim
 
     tx, truth = long_data(length)
-    found, seconds = timed(partial(fim.fpgrowth, list(tx), target="m", supp=15), 3, 1)
+    found, seconds = timed(partial(fim.fpgrowth, list(tx), target="m", supp=15), 3)
     return seconds, n_planted((items for items, _ in found), truth)
 
 
@@ -79,7 +79,7 @@ def let_fp_beside_apriori():
     for name in ("msweb", "groceries"):
         tx = public(name)
         frame = pd.DataFrame(tx.to_sparse().toarray().astype(bool))
-        found, ours = timed(partial(frayed.let_fp, tx), budget=30)
+        found, ours = timed(partial(frayed.let_fp, tx))
         _, plain = timed(partial(frayed.let_fp, tx, zoom=False))
         _, theirs = timed(partial(apriori, frame, min_support=0.01))
         row(name, len(found), ours, theirs, ratio(theirs / ours), plain, ratio(theirs / plain))

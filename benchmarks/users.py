@@ -20,8 +20,7 @@ FRAME_CASES = [
     ("cooking", 40),
     ("retail_year", 150),
 ]
-CONFIDENCE, PEER_SECONDS = 0.5, 10
-best = functools.partial(timed, repeats=3, budget=2)
+CONFIDENCE, PEER_SECONDS = 0.5, 30
 
 
 def lists_of(name):
@@ -47,7 +46,7 @@ def from_lists(name, count):
     n_itemsets = len(mine())
     outputs = [lambda: mine().to_arrow(), lambda: mine().to_pandas(), lambda: list(mine())]
     peers = [functools.partial(miner, rows, supp=-count) for miner in (fim.fpgrowth, fim.eclat)]
-    return n_itemsets, min(best(peer)[1] for peer in peers), [best(own)[1] for own in outputs]
+    return n_itemsets, min(timed(peer)[1] for peer in peers), [timed(own)[1] for own in outputs]
 
 
 def mine_one_hot(tool, name, count):
@@ -55,10 +54,10 @@ def mine_one_hot(tool, name, count):
     frame = one_hot(name)
     options = {"min_support": (count - 0.5) / len(frame), "use_colnames": True}
     if tool == "frayed":
-        found, seconds = best(lambda: frayed.frequent(frame, min_count=count).to_pandas())
+        found, seconds = timed(lambda: frayed.frequent(frame, min_count=count).to_pandas())
     else:
         miners = __import__({"mlxtend": "mlxtend.frequent_patterns"}.get(tool, tool), fromlist="*")
-        found, seconds = best(lambda: miners.fpgrowth(frame, **options))
+        found, seconds = timed(lambda: miners.fpgrowth(frame, **options))
     return seconds, len(found)
 
 
@@ -86,7 +85,7 @@ def mine_long(tool, name, count):
             return_metrics=["support", "confidence", "lift"],
         )  # fmt: skip
 
-    found, seconds = best({"frayed": ours, "pyfim": pyfim, "rusket": rusket}[tool])
+    found, seconds = timed({"frayed": ours, "pyfim": pyfim, "rusket": rusket}[tool])
     return seconds, len(found)
 
 
@@ -95,7 +94,7 @@ def frames(title, noun, mine, peers):
     for name, count in FRAME_CASES:
         ours, n_found = mine("frayed", name, count)
         runs = [isolated(mine, peer, name, count, timeout=PEER_SECONDS) for peer in peers]
-        ratios.append(min((run[0][0] for run in runs if run), default=PEER_SECONDS) / ours)
+        ratios.append(min(run[0][0] for run in runs if run) / ours)
         row(
             name,
             count,

@@ -14,6 +14,17 @@ TYPES = ["Transactions", "Patterns", "Rules", "Contrast", "Recommender"]
 MODULES = ["synthetic", "plot", "spark"]
 
 
+_LABELS = "All the items, sorted, as an Arrow array; `to_pylist()` gives a list."
+_RESULT = {"hint": "Why the result is empty, if it is.", "labels": _LABELS}
+FIELDS = dict.fromkeys(("Patterns", "Rules", "Contrast"), _RESULT) | {
+    "Transactions": {
+        "carried": "The columns that `carry` named, as an Arrow table, or None.",
+        "labels": _LABELS,
+        "values": "A number for each item of each row, if `value` was given, or None.",
+    }
+}
+
+
 def signature(name, value):
     parameters = inspect.signature(value).parameters.values()
     bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
@@ -38,6 +49,8 @@ def members(kind, skipped=()):
         if not name.startswith("_") and name not in skipped and (is_property or callable(value)):
             call = name if is_property else signature(name, value)
             lines.append(f"- `{call}` {prose(value).partition(chr(10))[0]}".rstrip())
+    fields = [f"- `{name}` {text}" for name, text in FIELDS.get(kind.__name__, {}).items()]
+    lines = sorted([*lines, *fields])
     return f"### {kind.__name__}\n\n{prose(kind)}\n\n" + "\n".join(lines) + "\n"
 
 

@@ -108,7 +108,9 @@ def test_ids_stay_text_in_any_case_of_header(read, layout):
     ],
 )
 def test_columns_are_never_mined_as_baskets(read, text):
-    with pytest.raises(frayed.InputError, match=r"it starts.*`transaction`.*`layout`"):
+    with pytest.raises(
+        frayed.InputError, match=r"it starts.*`transaction`.*otherwise set `layout`"
+    ):
         read(text)
 
 

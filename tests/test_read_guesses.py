@@ -280,3 +280,17 @@ def test_large_coded_columns_read_like_plain_ones(tmp_path):
         frayed.read(tmp_path / "a.parquet", transaction="order", item="item"),
     ):
         assert tx.to_arrow().equals(expected) and tx.n_items == plain["item"].nunique()
+
+
+def test_returns_are_remarked_on_unless_they_are_left_out(save):
+    path = save("Sales\norder,item,Qty\n" + lines("{n},{x},1") + "C7,tea,-1\n")
+    assert "returns count" in frayed.read(path, transaction="order", item="item").source
+    assert (
+        "returns"
+        not in frayed.read(path, transaction=0, item=1, quantity=2).source.split(" as ")[1]
+    )
+
+
+def test_the_advice_for_a_table_comes_first(save):
+    path = save("cap,odour,size\n" + "red,none,big\nbrown,foul,small\nred,foul,big\n" * 9)
+    assert read_as_advised(path)[0] == ["cap=red", "odour=none", "size=big"]

@@ -8,12 +8,13 @@ import pyarrow as pa
 from frayed.core import labels
 from frayed.core.errors import InputError
 from frayed.core.options import several
-from frayed.layouts import names
+from frayed.layouts import names, numbers
 from frayed.layouts.frame import Frame
 from frayed.layouts.infer import Options, n_blank, named
 from frayed.layouts.list_cells import holds_lists, joined_by
 
 _MOST_COLUMNS = 200
+_OTHERWISE = "otherwise set `layout` to baskets or onehot"
 
 
 def spelled(options: Options) -> str:
@@ -39,12 +40,22 @@ def advice(frame: Frame, given: Options, *, has_header: bool = True) -> str:
     cures = [f"for a line per order and item set {spelled(long | header)}"]
     if "time" in long:
         cures = [f"for a visitor's events in sessions set {spelled(long | header)}"]
-    if "transaction" not in given and (joined := joined_column(frame)):
+    if joined := "transaction" not in given and joined_column(frame):
         cell = {"item": joined[0] if has_header else frame.names.index(joined[0])}
         cell["item_separator"] = joined[1]
         cure = f"for a list of items in a cell set {spelled(cell | header)}"
         cures = [cure] if "COLUMN" in long.values() or long["item"] == joined[0] else [*cures, cure]
-    return "; ".join([*cures, "otherwise set `layout` to baskets, onehot or table"])
+    if len(cures) == 1 and long["transaction"] == long["item"] == "COLUMN" and not joined:
+        return f"for a table set {spelled({'layout': 'table'} | header)}; {cures[0]}; {_OTHERWISE}"
+    return "; ".join([*cures, f"{_OTHERWISE}, or to table"])
+
+
+def unused_returns(frame: Frame) -> str:
+    """A note if a column of quantities has negative ones, for long data that do not name it."""
+    for name in named(frame, names.QUANTITY):
+        if np.any(numbers.parse(frame.column(frame.names.index(name))).values < 0):
+            return f"returns count as sales, as {name} is not named as the quantity"
+    return ""
 
 
 def joined_column(frame: Frame) -> tuple[Any, str] | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from frayed.layouts.advice import check_not_result
+from frayed.layouts.advice import check_not_result, unused_returns
 from frayed.layouts.flags import are_flags
 from frayed.readers import basket_lines, columns, extras
 from frayed.readers.frames import Piece, from_frame
@@ -13,7 +13,7 @@ from frayed.readers.options import ReadOptions
 from frayed.readers.plan import Plan
 from frayed.readers.planning import margins
 from frayed.readers.planning.planner import plan_cells
-from frayed.readers.sample import Sample
+from frayed.readers.sample import Sample, filled
 from frayed.readers.source import EmptyFile, Partition
 
 
@@ -52,6 +52,10 @@ def _read_columns(cells: Cells, plan: Plan, sample: Sample | None, partition: Pa
     if sample is not None:
         margins.check_columns(frame, options)
     piece = from_frame(frame, options, partition, [], sample, has_header=plan.has_header)
+    if sample is not None and piece.options.layout == "long" and options.quantity is None:
+        note = "; ".join(
+            filled([note, unused_returns(sample.from_line(plan.start).as_frame(header))])
+        )
     how = piece.how + " with no header" * (not plan.has_header)
     return piece._replace(how=how, note=note, plan=plan._replace(options=piece.options))
 

@@ -1,5 +1,6 @@
 """The first rows of delimited text or a sheet."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -37,6 +38,9 @@ class Sample:
         start = self.ends[n - 1] if n else self.start
         rest = {"whole_rows": self.whole_rows[n:], "rows": self.rows[n:], "ends": self.ends[n:]}
         return replace(self, start=start, **rest)  # type: ignore[arg-type]
+
+    def from_line(self, start: int) -> Self:
+        return self.after(bisect_right(self.ends, start))
 
     @property
     def header(self) -> list[str]:
