@@ -7,6 +7,7 @@ import numpy as np
 
 from frayed.core.arrays import Codes, Floats, Ints, Mask, sums_by
 from frayed.core.compiler import helper, kernel, signed, unsigned
+from frayed.core.intrinsics import prefetch
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.summary.constants import PROMISE, PROPOSAL_WORK
@@ -205,7 +206,13 @@ def _best_partners(
     """For each item, the other with which it shares the most surprising number of rows."""
     for item in range(span[0], span[1]):
         n_touched, work, total, size = 0, 0, 0.0, 0.0
-        for row in left.holders.items[left.holders.offsets[item] : left.holders.offsets[item + 1]]:
+        holders = left.holders.items[left.holders.offsets[item] :]
+        for place in range(left.holders.offsets[item + 1] - left.holders.offsets[item]):
+            row = holders[place]
+            if place + 8 < len(holders):  # the rows lie apart, so later ones are fetched meanwhile
+                prefetch(left.rows.offsets, holders[place + 8])
+                prefetch(left.rows.items, left.rows.offsets[holders[place + 4]])
+                prefetch(left.shares, left.rows.offsets[holders[place + 4]])
             start, end = unsigned(left.rows.offsets[row]), unsigned(left.rows.offsets[row + 1])
             weight = left.weights[row]
             total, size = total + weight, size + weight * left.sizes[row]
@@ -220,8 +227,10 @@ def _best_partners(
         for other in tried.items[tried.offsets[item] : tried.offsets[item + 1]]:
             tally.sums[other, _PRESENT] = 0.0
         for other in tally.touched[:n_touched]:
-            seen, chance = tally.sums[other, _PRESENT], left.background[other]
-            tally.sums[other, _PRESENT] = 0.0
+            seen, tally.sums[other, _PRESENT] = tally.sums[other, _PRESENT], 0.0
+            if seen <= 1:
+                continue
+            chance = left.background[other]
             if left.is_free[other]:
                 chance = chance * size / (total + chance * size)
             is_rival = left.columns[other] == left.columns[item]
@@ -229,7 +238,6 @@ def _best_partners(
             excess = seen - total * chance
             if (
                 not is_rival
-                and seen > 1
                 and excess > 0
                 and excess**2 > gains[item] * total * chance * (1 - chance)
             ):

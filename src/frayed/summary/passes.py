@@ -9,6 +9,7 @@ import numpy as np
 
 from frayed.core.arrays import Codes, Floats
 from frayed.core.compiler import inlined, kernel, unsigned
+from frayed.core.intrinsics import prefetch
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.summary.inference import (
@@ -35,6 +36,7 @@ from frayed.summary.sizes import log_weight_at, tangent_at
 
 _ENTRIES_PER_TASK = 1 << 16
 _MOST_TASKS = 16
+_CACHED_ITEMS = 1 << 16  # with more, the next row's items are fetched meanwhile
 
 
 class Observed(NamedTuple):
@@ -48,9 +50,13 @@ class Observed(NamedTuple):
     def of(rows: Rows) -> "Observed":
         return Observed(rows, np.ones(rows.n_rows), int(rows.lengths.max(initial=0)))
 
-    def tasks(self) -> list[tuple[int, int]]:
-        """Ranges of rows. They do not depend on the threads, so neither do the sums."""
-        count = min(_MOST_TASKS, 2 + 2 * (len(self.rows.items) // _ENTRIES_PER_TASK))
+    def tasks(self, n_sums: int = 0) -> list[tuple[int, int]]:
+        """Ranges of rows. They do not depend on the threads, so neither do the sums.
+
+        Each has more entries than the `n_sums` that it must clear and add up.
+        """
+        per_task = max(_ENTRIES_PER_TASK, 4 * n_sums)
+        count = min(_MOST_TASKS, 2 + 2 * (len(self.rows.items) // per_task))
         bounds = [self.rows.n_rows * task // count for task in range(count + 1)]
         return list(pairwise(bounds))
 
@@ -165,6 +171,15 @@ def _add_gains(
         sums.pattern_gains[pattern] += weight * (total + math.log(product))
 
 
+@inlined
+def _fetch_items(network: Network, items: Codes, sums: Sums) -> None:
+    for item in items:
+        prefetch(network.holders.offsets, item)
+        prefetch(network.background, item)
+        prefetch(network.is_free, item)
+        prefetch(sums.background, item)
+
+
 @kernel
 def _sum_rows(
     network: Network,
@@ -176,6 +191,8 @@ def _sum_rows(
 ) -> None:
     for index in range(span[0], span[1]):
         row = data.rows.items[data.rows.offsets[index] : data.rows.offsets[index + 1]]
+        if len(network.background) > _CACHED_ITEMS:
+            _fetch_items(network, data.rows.items[data.rows.offsets[index + 1] :][: len(row)], sums)
         seen, weight, tangents = (
             settle(network, row, beliefs),
             data.weights[index],
@@ -216,7 +233,7 @@ def sum_rows(job: Job, network: Network, scoring: Scoring, data: Observed) -> Su
         _sum_rows(network, scoring, data, span, Beliefs.of(network, data.longest), sums)
         return sums
 
-    sums = Sums.total(job.map(sum_part, data.tasks()))
+    sums = Sums.total(job.map(sum_part, data.tasks(len(network.background))))
     for by_item in (
         sums.supplied,
         sums.present,
