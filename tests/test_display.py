@@ -9,7 +9,9 @@ import frayed
 RULES = ("rules", SHOP, "--min-count", 400, "--max-length", 2, "--measures", "all")
 
 
-def written(value):
+def written(value, name):
+    if name.startswith("p_") and value == 0:
+        return "<1e-300"
     return f"{round(value):,}" if abs(value) >= 999.5 else f"{value:.3g}"
 
 
@@ -21,8 +23,8 @@ def check_table(text, rules):
     names = rules.preview().column_names[2:]
     shown = [name for name in names if name not in dropped]
     assert set(dropped) < set(names)
-    numbers = [word for word in rows.split() if re.fullmatch(r"-?[\d.,]+(e.\d+)?|inf", word)]
-    assert numbers == [written(getattr(rule, name)) for rule in rules for name in shown]
+    numbers = [word for word in rows.split() if re.fullmatch(r"[-<]?[\d.,]+(e.\d+)?|inf", word)]
+    assert numbers == [written(getattr(rule, name), name) for rule in rules for name in shown]
     assert rules[0].antecedent[0].split()[0] in rows
     return shown
 
@@ -62,3 +64,9 @@ def test_a_console_without_the_letters_gets_escapes(tmp_path):
     command, env = ("frequent", path, "--min-count", 1), {"PYTHONIOENCODING": "cp1252"}
     assert rb"\u0447\u0430\u0439" in run_frayed(*command, "--format", "table", env=env).stdout
     assert "чай" in run_frayed(*command, env=env).stdout.decode()
+
+
+def test_a_p_value_is_never_zero_and_keeps_its_name():
+    text = repr(frayed.contrast([["a", "b"], ["c", "d"]] * 3000, by=[1, 2] * 3000))
+    assert "p_value" in text
+    assert text.count("<1e-300") == 4

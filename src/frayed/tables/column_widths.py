@@ -23,7 +23,9 @@ class Column(NamedTuple):
     @property
     def heading(self) -> list[str]:
         """A measure's takes several lines, which leaves the labels more room."""
-        return self.name.split("_") if self.is_measure else [self.name]
+        # Split, `p_value` would read as `value`.
+        is_split = self.is_measure and not self.name.startswith("p_")
+        return self.name.split("_") if is_split else [self.name]
 
     def width(self, room: int | None = None) -> int:
         """What it takes if its labels wrap at `room`."""

@@ -33,10 +33,12 @@ def _is_measure(field: pa.Field) -> bool:
 
 
 def _cells(table: pa.Table) -> list[list[str]]:
-    return [
-        [cell_text(row[field.name], _is_measure(field)) for field in table.schema]
-        for row in table.to_pylist()
-    ]
+    def text(value: Any, field: pa.Field) -> str:
+        if field.name.startswith("p_") and pa.types.is_floating(field.type) and value == 0:
+            return "<1e-300"  # a p-value too small for a float
+        return cell_text(value, _is_measure(field))
+
+    return [[text(row[field.name], field) for field in table.schema] for row in table.to_pylist()]
 
 
 def as_lines(table: pa.Table, width: int = PAGE_WIDTH, keep: str | None = None) -> list[str]:
