@@ -60,3 +60,9 @@ def test_saved_plots_borrow_glyphs_from_installed_fonts(tmp_path, label):
     with warnings.catch_warnings(action="error", category=UserWarning):
         picture.savefig(tmp_path / "a.png")
         picture.savefig(tmp_path / "a.pdf")
+
+
+def test_a_dark_line_parts_the_patterns():
+    found = frayed.Patterns.from_itemsets([["a", "b"], ["c", "d"]])
+    (line,) = frayed.plot.presence(found).axes[0].lines
+    assert (line.get_ydata()[0], line.get_color()) == (1.5, "black")

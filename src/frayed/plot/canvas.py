@@ -16,7 +16,7 @@ try:
 except ImportError:
     raise missing_extra("plotting", "report") from None
 
-PRESENT, MISSING, ELSEWHERE, FAINT = "#1f5f8b", "#f4a259", "#b9c4cc", "#e8ecef"
+PRESENT, MISSING, ELSEWHERE = "#1f5f8b", "#f4a259", "#b9c4cc"
 # Matplotlib would otherwise read a label with dollar signs as mathematics.
 AS_TEXT: dict[str, Any] = {"parse_math": False, "fontsize": 8}
 

@@ -12,7 +12,6 @@ from frayed.matching.stripes import ROWS_A_BLOCK, block_cells
 from frayed.plot.canvas import (
     AS_TEXT,
     ELSEWHERE,
-    FAINT,
     MISSING,
     PRESENT,
     Picture,
@@ -94,7 +93,7 @@ def _item_lines(patterns: Patterns, chosen: Ints, extra_inches: float = 0) -> tu
     axes.tick_params(length=0)
     bounds, counts = np.minimum(itemsets.offsets, _MOST_LINES) - 0.5, patterns.column("count")
     for bound in bounds[1:-1]:
-        axes.axhline(bound, color=FAINT, linewidth=1.5)
+        axes.axhline(bound, color="black", linewidth=0.8)
     notes = axes.secondary_yaxis("right")
     labels = [f"#{p}" + f": {counted(counts[p], 'row')}" * (patterns.n_rows > 0) for p in chosen]
     notes.set_yticks((bounds[1:] + bounds[:-1]) / 2, labels, fontsize=8)
