@@ -136,6 +136,12 @@ def test_tags_and_amounts():
         pairs().fit(MATRIX * 2)
 
 
+def test_a_table_is_refused_with_a_step_for_the_pipeline():
+    table = pd.DataFrame({"cap": ["red", "brown"] * 5, "stalk": ["long", "short"] * 5})
+    with pytest.raises(ValueError, match=r"FunctionTransformer\(frayed.Transactions.from_table\)"):
+        PatternFeatures().fit(table)
+
+
 class Binarised(PatternFeatures):
     """The estimator checks bring any numbers, where one-hot data have only 0 and 1."""
 

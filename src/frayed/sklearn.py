@@ -103,7 +103,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_choice("miner", self.miner, frayed._MINERS)
         check_choice("values", self.values, ("match", "share"))
         X, columns = _with_columns(X)
-        tx = _filled(as_transactions(X))
+        tx = _filled(_unambiguous(X))
         named = {"min_support": self.min_support, "n_patterns": self.n_patterns}
         given = {name: value for name, value in named.items() if value is not None}
         self.patterns_: Patterns = getattr(frayed, self.miner)(tx, **given, **(self.options or {}))
@@ -191,6 +191,21 @@ def _as_numbers(cells: Any) -> Any:
     if len(values) and set(values.unique().to_pylist()) <= {0, 1, None}:
         return values.cast("int8").fill_null(0).to_numpy().reshape(len(cells), -1)
     return cells
+
+
+def _unambiguous(X: Any) -> Transactions:
+    """A pipeline hands its data on, so the cure for doubt is another step."""
+    try:
+        return as_transactions(X)
+    except InputError as failure:
+        seen, doubt, _ = str(failure).partition(" can be read in several ways")
+        if not doubt:
+            raise
+    raise InputError(
+        f"{seen}{doubt}; put a step before PatternFeatures that says how: "
+        "FunctionTransformer(frayed.Transactions.from_table) for categories and numbers, "
+        "or Binarizer() for amounts of items"
+    )
 
 
 def _filled(tx: Transactions) -> Transactions:
