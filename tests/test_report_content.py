@@ -2,7 +2,9 @@
 
 import json
 import re
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import ROOT, SHOP, run_python
 
@@ -74,6 +76,35 @@ def test_findings_are_not_near_repeats(tmp_path):
     found = frayed.frequent(rows, min_count=2)
     leading = json.loads(re.search(r'"leading": (\[.*?\])', text_of(found, tmp_path))[1])
     assert [found[place].items for place in leading] == [[*"abcd"], [*"xy"]]
+
+
+def leading_of(result, tmp_path):
+    places = json.loads(re.search(r'"leading": (\[.*?\])', text_of(result, tmp_path))[1])
+    return [result[place] for place in places]
+
+
+def test_a_few_bulk_orders_do_not_lead(tmp_path):
+    found = frayed.Patterns.from_itemsets([range(100, 200), [1, 2], [3, 4, 5]])
+    counts, strengths = np.array([50, 2000, 1500]), np.array([30_000.0, 50, 9_000])
+    found = replace(found, n_rows=9_000, _columns={"count": counts, "strength": strengths})
+    assert [line.count for line in leading_of(found, tmp_path)] == [1500, 50, 2000]
+
+
+@pytest.mark.parametrize("price", [1, 1000])
+def test_a_bulk_order_is_no_repeat_of_what_it_includes(tmp_path, price):
+    rows = [(range(3), 10)] * 50 + [(range(30), price)] * 2
+    lines = [(n, x, worth) for n, (items, worth) in enumerate(rows) for x in items]
+    columns = dict(zip("oiv", zip(*lines, strict=True), strict=True))
+    tx = frayed.Transactions.from_long(columns, transaction="o", item="i", value="v")
+    leading = leading_of(frayed.frequent(tx, min_count=2, kind="closed"), tmp_path)
+    assert sorted(len(line.items) for line in leading) == [3, 30]
+
+
+@pytest.mark.parametrize(("n_rows", "share"), [(2, "100%"), (3, "67%"), (300, "0.67%"), (40, "5%")])
+def test_sentences_are_whole_before_the_script_runs(tmp_path, n_rows, share):
+    rows = [["a", "b"]] * 2 + [["c"]] * (n_rows - 2)
+    text = re.sub("<.*?>", "", text_of(frayed.frequent(rows, min_count=2), tmp_path, rows))
+    assert f"2 rows ({share}) follow" in text
 
 
 def test_a_partial_measure_of_reach_says_so(tmp_path, monkeypatch):

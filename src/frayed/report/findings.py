@@ -10,6 +10,7 @@ from frayed.groups.contrast_table import Contrast
 from frayed.report.lines import Lines
 
 _MOST = 4
+_FAR = 3  # times as long, or as common
 
 
 class Findings(NamedTuple):
@@ -38,7 +39,11 @@ def findings_of(lines: Lines) -> Findings:
         merits[order[firsts]] += len(order)
         return Findings(_varied(lines, merits, everything), "certainty")
     reason = next((name for name in ("value", "strength") if name in numbers), "reach")
-    merits = numbers.get(reason, numbers["count"] * np.maximum(lines.lengths - 1, 1))
+    counts = numbers["count"]
+    merits = numbers.get(reason, counts * np.maximum(lines.lengths - 1, 1))
+    if reason == "strength":
+        # A row counts for the logarithm of its bits, or a few bulk orders would outweigh the rest.
+        merits = counts * np.log1p(np.maximum(merits, 0) / np.maximum(counts, 1))
     return Findings(_varied(lines, merits, lines.lengths >= min(2, lines.lengths.max())), reason)
 
 
@@ -58,9 +63,13 @@ def _surprise(lines: Lines) -> Floats:
 def _varied(lines: Lines, merits: Array, is_open: Mask) -> list[int]:
     """The best lines, passing over any that shares most of its items with a better one."""
     sides, lengths, chosen = lines.sides.values(), lines.lengths, list[int]()
+    counts = lines.numbers["count"]
     while len(chosen) < _MOST and is_open.any():
         chosen.append(best := int(np.argmax(np.where(is_open, merits, -np.inf))))
         items = np.concatenate([side.row(best) for side in sides])
         shared = sum(side.sums(np.isin(side.items, items)) for side in sides)
-        is_open = is_open & (2 * shared <= np.minimum(lengths, len(items)))
+        # A long, rare line may hold a short, common one's items, and yet be about other rows.
+        is_apart = (lengths > _FAR * len(items)) & (counts[best] > _FAR * counts)
+        is_apart |= (len(items) > _FAR * lengths) & (counts > _FAR * counts[best])
+        is_open = is_open & (is_apart | (2 * shared <= np.minimum(lengths, len(items))))
     return chosen

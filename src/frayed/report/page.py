@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from frayed import __version__
 from frayed.core.errors import InputError, counted, missing_extra, printable
 from frayed.core.options import FilePath
@@ -57,13 +59,22 @@ def write_report(
         undefined=jinja2.StrictUndefined,
     )
     templates.filters.update(
-        number="{:,}".format, counted=counted, label=lambda x: printable(str(x))
+        number="{:,}".format, counted=counted, percent=_percent, label=lambda x: printable(str(x))
     )
     hint = result.hint.replace("`", "") if hint is None else hint
     content = _content(result, None if data is None else non_empty(data), command, order, hint)
     page = templates.get_template("page.html").render(content)
     with replacing(path) as file:
         file.write(page.encode(errors="backslashreplace"))
+
+
+def _percent(share: float) -> str:
+    """As `share` in words.js, for the sentences that must be whole before the script runs."""
+    if 0.995 <= share < 1:
+        return ">99%"
+    if share >= 0.1:
+        return f"{int(100 * share + 0.5)}%"
+    return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
 
 
 def _content(
