@@ -1,12 +1,15 @@
 """`contrast`: the patterns that set groups apart."""
 
 import datetime
+import json
 import random
 
 import numpy as np
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 from oracles.groups import tail
+from support import ROOT
 
 import frayed
 from frayed import InputError
@@ -38,7 +41,8 @@ def test_each_group_gets_its_own_pattern():
     found = frayed.contrast(rows, by=labels)
     assert named(found) == [("a", [4, 5, 6, 7]), ("b", [8, 9, 10, 11])]
     assert found.to_polars().columns == [
-        *("items", "group", "count", "support", "rest_support", "ratio", "p_value", "p_bh")
+        *("items", "group", "count", "support", "rest_support", "ratio", "p_value", "p_bh"),
+        *("presence", "item_support", "item_rest_support"),
     ]
     assert found[1].support == found[1].count / labels.count("b")
     assert found[1].ratio == pytest.approx(3, rel=0.25)
@@ -134,7 +138,7 @@ def test_rows_without_a_label_are_left_out():
         ({"by": "shop"}, "store"),
         ({"by": "store", "period": "month"}, "needs dates"),
         ({"by": "day", "period": "moon"}, "month"),
-        ({"by": "store", "against": "c"}, "`against`"),
+        ({"by": "store", "against": "c"}, "`against` .* largest are (a, b|b, a)$"),
     ],
 )
 def test_bad_groups_are_refused(orders, options, message):
@@ -180,3 +184,91 @@ def test_the_command_searches_or_tests_saved_patterns(orders, cli, tmp_path):
     assert searched["items", "count"].equals(tested["items", "count"])
     assert "--by" in cli("contrast", *data).err
     assert "after the saved" in cli("contrast", saved, "--by", "store").err
+
+
+@pytest.mark.parametrize("is_given", [False, True])
+def test_items_come_with_their_shares_and_the_most_telling_first(is_given):
+    rows, labels = shop(4)
+    rows = [row + [3] * (label == "a") for row, label in zip(rows, labels, strict=True)]
+    tx = frayed.Transactions.from_baskets(rows)
+    patterns = (
+        frayed.frequent(tx, min_count=100).sort("length") if is_given else frayed.summarize(tx)
+    )
+    found = frayed.contrast(tx, by=labels, patterns=patterns if is_given else None)
+    matches, itemsets = frayed.match(patterns, tx), [set(p.items) for p in patterns]
+    assert len(found) >= 2
+    for line in found:
+        own = matches.filter(pattern=itemsets.index(set(line.items)))["row_id"]
+        for shares, members in (
+            (line.presence, [n for n in own if labels[n] == line.group]),
+            (line.item_support, [n for n in range(2000) if labels[n] == line.group]),
+            (line.item_rest_support, [n for n in range(2000) if labels[n] != line.group]),
+        ):
+            assert shares == pytest.approx(
+                [np.mean([x in rows[n] for n in members]) for x in line.items]
+            )
+        assert np.all(np.diff(np.subtract(line.item_support, line.item_rest_support)) <= 0)
+    assert found["presence"].to_list() == [line.presence for line in found]
+    assert f"{found[0].items[0]} ({found[0].item_support[0]:.0%} v " in repr(found)
+
+
+def test_a_contrast_saved_without_item_shares_opens_whole(tmp_path):
+    rows, labels = shop(0)
+    frayed.contrast(rows, by=labels).save(path := tmp_path / "old.parquet")
+    old = pq.read_table(path).drop_columns(["presence", "item_support", "item_rest_support"])
+    assert json.loads(old.schema.metadata[b"frayed"])["columns"] == old.column_names[2:]
+    pq.write_table(old, path)
+    found = frayed.load(path)
+    assert found.to_arrow().to_pylist() == old.to_pylist()
+    assert "2 differences" in repr(found.sort("ratio"))
+    found.report(tmp_path / "old.html", rows)
+
+
+def test_dates_in_text_are_dates(orders):
+    tx = read(orders)
+    texts = [str(day) for day in tx.carried["day"].to_pylist()]
+    for options in ({}, {"period": "month"}, {"period": "month", "against": "2024-02-01"}):
+        found = frayed.contrast(tx, by=texts, **options)
+        assert list(found) == list(frayed.contrast(tx, by="day", **options)) != []
+
+
+@pytest.mark.parametrize("patterns", [None, frayed.Patterns.from_itemsets([[4, 5]])])
+def test_the_call_runs(patterns):
+    data, groups = shop(0)
+    found = frayed.contrast(data, by=groups, patterns=patterns)
+    assert list(eval(found.call, {"frayed": frayed}, locals())) == list(found)
+
+
+def test_a_near_miss_of_a_group_is_guessed():
+    with pytest.raises(InputError, match=r"are south, north; did you mean 'north'"):
+        frayed.contrast([[1]] * 3, by=["north", "south", "south"], against="nort")
+
+
+@pytest.mark.parametrize("before", ["", "id,"])
+def test_groups_come_from_a_file(cli, tmp_path, before):
+    rows, labels = shop(0)
+    labels = ["", *(f"{label}; z" for label in labels[1:-1]), ""]
+    data, groups = tmp_path / "baskets.dat", tmp_path / "groups.csv"
+    data.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
+    groups.write_text("".join(f"{before}{label}\n" for label in ["store", *labels]))
+    words = ("contrast", data, "--groups", groups, "--by", "store")
+    run = cli(*words, "--report", tmp_path / "page.html", "--format", "csv")
+    wanted = frayed.contrast(rows, by=labels)
+    assert pl.read_csv(run.out.encode())["group", "count"].rows() == [
+        (x.group, x.count) for x in wanted
+    ]
+    assert "left out 2 rows" in run.err
+    assert str(tmp_path) not in (tmp_path / "page.html").read_text("utf-8")
+    assert "is an input" in cli(*words, "--output", groups, "--force").err
+    assert "set --groups" in cli("contrast", data, "--by", groups).err
+    assert "no columns for --by" in cli("contrast", data, "--by", "store").err
+    groups.write_text("store\na\nb\n")
+    assert "2 lines after its header, and the data have 2,000" in cli(*words).err
+
+
+def test_a_wrong_column_is_blamed_on_by(cli):
+    assert (
+        "no columns for --by" in cli("contrast", ROOT / "examples/access.log", "--by", "time").err
+    )
+    flags = ("--transaction", "Invoice", "--item", "Product", "--by", "Shop")
+    assert "--by 'Shop' is not a" in cli("contrast", ROOT / "examples/orders.csv", *flags).err

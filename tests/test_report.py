@@ -248,6 +248,23 @@ def test_a_contrast_is_filtered_by_group_and_downloaded(visit, tmp_path):
     assert {line["group"] for line in saved} == {"'=south"}
 
 
+def test_a_contrast_shows_the_item_that_it_rests_on(visit):
+    toys = [["ball", "kite", "top"], ["ball", "kite"]]
+    abroad = [["postage", *toys[n % 2]] for n in range(40)]
+    rows = abroad + [[*toys[n % 2], "tea"] for n in range(30)] + [[*"xyz"], [*"wxyz"]] * 5
+    patterns = frayed.ac_close(
+        abroad, min_count=40, row_error=0.3, column_error=0.6, kind="maximal"
+    )
+    found = frayed.contrast(rows, by=["abroad"] * 40 + ["home"] * 40, patterns=patterns)
+    page = visit(found, rows)
+    text = " ".join(page.inner_text("#findings").split())
+    assert "On average they hold 3.5 of its 4 items" in text
+    assert "“postage” sets the group apart by far" in text
+    assert "postage 100% 100% 0% ball 100% 100% 75%" in text
+    page.click(".opener")
+    assert "top 50% 50% 38%" in " ".join(page.inner_text(".detail").split())
+
+
 def test_pairs_attract_and_avoid(visit):
     rows = [["tea", "jam"], ["egg", "ham"]] * 30 + [["tea", "egg"], ["jam", "ham"]] * 15
     page = visit(found := frayed.pairs(rows), rows)

@@ -1,4 +1,5 @@
 import datetime
+import json
 import random
 import shutil
 
@@ -237,6 +238,62 @@ def test_the_contrast_command_gives_its_local_lines(
     there, here = (cli("contrast", *words, *flags) for flags in (["--spark", "local"], []))
     assert there.out == here.out
     assert ("2024-02-01" if is_saved else "south") in there.out
+
+
+@pytest.mark.parametrize("flags", [[], ["--transaction", "order", "--item", "product"]])
+def test_an_order_s_group_is_needed_on_one_line(spark, cli, monkeypatch, tmp_path, flags):
+    monkeypatch.setattr(type(spark), "stop", lambda _: None)
+    lines = [
+        (order, store if place == 1 and order > 2 else None, item)
+        for order, (store, items) in enumerate([("south", "abc"), ("north", "xyz")] * 30)
+        for place, item in enumerate(items)
+    ]
+    lines.append((5, "south", "w"))
+    text = "".join(f"{order},{store or ''},{item}\n" for order, store, item in lines)
+    (data := tmp_path / "orders.csv").write_text("order,store,product\n" + text)
+    frayed.Patterns.from_itemsets([[*"abc"], [*"xyz"]]).save(saved := tmp_path / "saved.parquet")
+    words = ("contrast", saved, data, *flags, "--by", "store")
+    there, here = cli(*words, "--spark", "local"), cli(*words)
+    assert there.out == here.out
+    assert "2 differences from contrast in 57 rows: left out 3 rows" in there.err
+    if flags:
+        frame = spark.createDataFrame(lines, "order long, store string, product string")
+        long = {"transaction": "order", "item": "product"}
+        found = frayed.spark.contrast(frame, by="store", patterns=frayed.load(saved), **long)
+        assert found["count"].to_list() == [29, 28]
+        mined = cli(
+            "frequent",
+            data,
+            *flags,
+            "--by",
+            "store",
+            "--min-count",
+            9,
+            "--kind",
+            "maximal",
+            "--spark",
+            "local",
+        )
+        assert sorted(line.split(",")[-2] for line in mined.out.splitlines()[1:]) == ["28", "29"]
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("n,store,tea,jam\n7,north,1,1\n8,south,1,0\n", ["--id-column", "n"]),
+        (
+            "store,item1,item2\nnorth,tea,jam\nsouth,tea\nsouth,tea,tea,tea\n",
+            ["--layout", "baskets"],
+        ),
+    ],
+)
+def test_groups_leave_ids_out_of_the_items(spark, cli, monkeypatch, tmp_path, text, flags):
+    monkeypatch.setattr(type(spark), "stop", lambda _: None)
+    (data := tmp_path / "data.csv").write_text(text)
+    flags = [*flags, "--by", "store", "--min-count", 1, "--kind", "maximal", "--format", "jsonl"]
+    run = cli("frequent", data, *flags, "--spark", "local")
+    found = {line["store"]: line["items"] for line in map(json.loads, run.out.splitlines())}
+    assert found == {"north": ["jam", "tea"], "south": ["tea"]}, run.err
 
 
 def test_moments_dotted_names_and_large_texts_pass_through(spark):

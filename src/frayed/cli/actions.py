@@ -1,7 +1,9 @@
 """What each command does: read, call the library, hand the result to `Output`."""
 
+import os
 import shlex
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -46,6 +48,8 @@ class Call:
     def group_column(self) -> str:
         if len(by := self.given.get("by", [])) != 1:
             raise InputError("give `by` once, with the column that holds each row's group")
+        if "groups" not in self.given and "." in by[0] and os.path.isfile(by[0]):
+            raise InputError(f"`by` takes a column, not a file; set `groups` {by[0]} `by` COLUMN")
         return by[0]
 
 
@@ -64,13 +68,31 @@ def rules(call: Call) -> None:
 
 def contrast(call: Call) -> None:
     by, (patterns, files) = call.group_column, call.saved_and_data()
-    tx = Call(call.given | {"carry": [by]}, call.output).read(files)
+    tx = _with_groups(call, files, by)
     assert tx.carried is not None
     options: dict[str, Any] = call.options | {
         "by": tx.carried.column_names[0],
         "patterns": patterns,
     }
     call.output.present(frayed.contrast(tx, **options), tx)
+
+
+def _with_groups(call: Call, files: list[str], by: str) -> Transactions:
+    from frayed.cli import group_file
+
+    if "groups" in call.given:
+        tx, encoding = call.read(files), call.given.get("encoding")
+        groups = group_file.read_groups(call.given["groups"], by, len(tx), encoding)
+        return replace(tx, carried=groups)
+    try:
+        return Call(call.given | {"carry": [by]}, call.output).read(files)
+    except InputError as failure:
+        message = str(failure).replace("`carry`", "`by`")
+    # Asking for a column rules out the layouts that have none, so the complaint may be of another.
+    with suppress(InputError):
+        if group_file.has_no_columns(tx := frayed.read(files, **call.among(READING))):
+            message = f"read {tx.source}, with no columns for `by`; {group_file.CURE}"
+    raise InputError(message)
 
 
 def recommend(call: Call) -> None:

@@ -42,7 +42,7 @@ def run_on_spark(call: Call) -> None:
                 Streamed("line", frayed.spark.match(patterns, frame, **options).cache())
             )
         elif by:
-            found = frayed.spark.per_group(frame, by, miner=name, **options)
+            found = frayed.spark.per_group(frame, frame.columns[: len(by)], miner=name, **options)
             call.output.give(Streamed("pattern", found.cache()))
         elif name == "frequent":
             call.output.present(_collected(frayed.spark.frequent(frame, **options), options), None)
@@ -53,15 +53,20 @@ def run_on_spark(call: Call) -> None:
 def _contrast(call: Call) -> None:
     by, (patterns, files) = call.group_column, call.saved_and_data()
     options = call.among(("period", "against", "exclude", "seed"))
-    with _baskets(call, files, [by]) as frame:
-        found = contrast_of_baskets(frame, by, patterns, **options, reads_dates=True)
+    if "groups" in call.given:
+        raise InputError("`spark` does not take `groups`; `by` must name a column of the data")
+    with _baskets(call, files, [by], splits_orders=False) as frame:
+        found = contrast_of_baskets(frame, frame.columns[0], patterns, **options)
         call.output.present(found, None)
 
 
 @contextmanager
-def _baskets(call: Call, files: list[str], by: list[str]) -> Iterator["DataFrame"]:
+def _baskets(
+    call: Call, files: list[str], by: list[str], *, splits_orders: bool = True
+) -> Iterator["DataFrame"]:
     with session_on(call.given["spark"]) as session:
-        frame, how = read_baskets(session, files, ReadOptions(**call.among(READING)), by)
+        options = ReadOptions(**call.among(READING))
+        frame, how = read_baskets(session, files, options, by, splits_orders=splits_orders)
         call.output.say(f"Read {files[0] if len(files) == 1 else 'the files'} on Spark as {how}")
         yield frame
 

@@ -173,8 +173,8 @@ def flags_of(name: str) -> dict[str, Any]:
     command = COMMANDS[name]
     presenting = list(PRESENTING if name in ("summarize", "inspect") else PRESENTING[:2])
     presenting *= command.action in ("mine", "rules", "contrast", "inspect")
-    saving = ["save_model"] if name == "recommend" else []
-    return command.options | dict.fromkeys([*presenting, *saving, *ON_SPARK.get(name, ())])
+    files = {"recommend": ["save_model"], "contrast": ["groups"]}.get(name, [])
+    return command.options | dict.fromkeys([*presenting, *files, *ON_SPARK.get(name, ())])
 
 
 def help_of(keyword: str, default: Any, helps: Mapping[str, str]) -> str:

@@ -116,6 +116,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "direction": _word("NAME", "attract, avoid or both"),
     "period": _word("NAME", "for dates: day, week, month, quarter or year (default: chosen)"),
     "against": _word("GROUP", "set this one group against all the others together"),
+    "groups": _word("FILE", "a header and a line per row of the data; --by names its column"),
     "k": _count("items to recommend for each basket"),
     "save_model": _word("FILE", "keep what was learnt in a .parquet file, to use as SOURCE"),
     "seed": _count("seed of the random choices"),
@@ -181,7 +182,7 @@ def flag_of(keyword: str) -> str:
 
 def inputs_of(given: Mapping[str, Any]) -> list[str]:
     """The files and folders that a command will read, as they were typed."""
-    others = (given.get("saved"), given.get("map_items"))
+    others = (given.get("saved"), given.get("map_items"), given.get("groups"))
     return list(filter(None, [*given.get("files", ()), *others]))
 
 

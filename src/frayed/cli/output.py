@@ -96,7 +96,7 @@ class Output:
 
 def command_to_share(arguments: Sequence[str], given: dict[str, Any]) -> str:
     """The command for a report, whose readers should not see the sender's folders or tokens."""
-    inputs, flags = set(inputs_of(given)), set(map(flag_of, (*TARGETS, "map_items")))
+    inputs, flags = set(inputs_of(given)), set(map(flag_of, (*TARGETS, "map_items", "groups")))
     words = ["frayed"]
     for word in arguments:
         flag, sign, value = word.partition("=")

@@ -1,12 +1,12 @@
 """The patterns that set each group of rows apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from frayed.association.corrections import corrected
-from frayed.core.arrays import Floats
+from frayed.core.arrays import Floats, Ints, Mask
 from frayed.core.errors import InputError, counted
 from frayed.core.parallel import limits_threads
 from frayed.core.rows import Rows
@@ -15,6 +15,7 @@ from frayed.groups.contrast_table import Contrast
 from frayed.groups.evidence import LEVEL, Evidence, Strata, evidence_of
 from frayed.groups.grouped_rows import GroupedRows, LocalGroups
 from frayed.groups.grouping import grouping_of, labels_of_rows
+from frayed.groups.item_shares import Listed, by_difference
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.result import plain_parameters
 from frayed.tables.transactions import Data, non_empty
@@ -74,21 +75,30 @@ def contrast_of(
         raise InputError("`exclude` applies to the search; leave it out when giving patterns")
     else:
         tested = list(_tested([Family.of(first := check_patterns(patterns))], rows, strata))
-    itemsets, parts, log_weights = zip(*tested, strict=True)
-    lines = Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+    families, parts, log_weights = zip(*tested, strict=True)
+    lines = _joined(parts)
     p_values = np.exp(lines.log_p)
     p_bh = corrected(p_values, np.concatenate(log_weights) - np.log(len(names)))["p_bh"]
+    passes = p_bh <= LEVEL
+    lines, p_values, p_bh = (
+        Evidence._make(own[passes] for own in lines),
+        p_values[passes],
+        p_bh[passes],
+    )
+    itemsets, held = _items_of(rows, families, parts, passes)
+    itemsets, shares = by_difference(itemsets, held, lines.counts, sizes[lines.groups], sizes.sum())
     support = lines.counts / sizes[lines.groups]
     rest_support = lines.rest_counts / (sizes.sum() - sizes[lines.groups])
     with np.errstate(divide="ignore"):
         columns = {"count": lines.counts, "support": support, "rest_support": rest_support}
         columns |= {"ratio": support / rest_support, "p_value": p_values, "p_bh": p_bh}
     order = np.lexsort((lines.log_p, lines.groups))
-    order, n_unlabelled = order[p_bh[order] <= LEVEL], n_rows - int(sizes.sum())
+    n_unlabelled = n_rows - int(sizes.sum())
     notes = ["the search found no pattern that is clearly commoner in a group"] * (len(order) == 0)
     notes += [f"left out {counted(n_unlabelled, 'row')} with no group"] * bool(n_unlabelled)
     return Contrast(
-        _rows=Rows.stack(itemsets),
+        _rows=itemsets,
+        _shares=shares,
         groups=names.take(lines.groups),
         _columns=columns | ({"value": lines.values} if rows.has_values else {}),
         labels=first.labels,
@@ -102,10 +112,32 @@ def contrast_of(
 
 def _tested(
     families: Iterable[Family], rows: GroupedRows, strata: Strata
-) -> Iterator[tuple[Rows, Evidence, Floats]]:
+) -> Iterator[tuple[Patterns, Evidence, Floats]]:
+    """For each family, its lines that could pass, and their weights."""
     for patterns, log_weights in families:
-        start = 0
+        start, parts = 0, []
         for part, cells in rows.cells(patterns):
             lines = evidence_of(cells, len(part), strata)
-            yield part.shown().take(lines.patterns), lines, log_weights[start + lines.patterns]
+            parts.append(lines._replace(patterns=start + lines.patterns))
             start += len(part)
+        lines = _joined(parts)
+        yield patterns, lines, log_weights[lines.patterns]
+
+
+def _joined(parts: Iterable[Evidence]) -> Evidence:
+    return Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _items_of(
+    rows: GroupedRows, families: Iterable[Patterns], parts: Sequence[Evidence], passes: Mask
+) -> tuple[Rows, Ints]:
+    """The items of the lines that pass, and the rows that hold each."""
+    itemsets, held = [], [np.zeros((3, 0), np.int64)]
+    masks = np.split(passes, np.cumsum([len(part.patterns) for part in parts])[:-1])
+    for patterns, part, own in zip(families, parts, masks, strict=True):
+        if own.any():
+            used, places = np.unique(part.patterns[own], return_inverse=True)
+            lines = Listed(patterns.take(used), places, part.groups[own])
+            itemsets.append(lines.itemsets)
+            held.append(rows.holders(lines))
+    return Rows.stack(itemsets), np.concatenate(held, axis=1)

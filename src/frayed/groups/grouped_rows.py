@@ -12,6 +12,7 @@ from frayed.core.arrays import Ints
 from frayed.core.parallel import Job
 from frayed.groups.evidence import Cells
 from frayed.groups.grouping import Grouping
+from frayed.groups.item_shares import Listed, holders
 from frayed.matching.membership import membership_in_parts
 from frayed.matching.value import values_of_matches
 from frayed.summary.summarize import summarize
@@ -41,6 +42,10 @@ class GroupedRows(ABC):
     def cells(self, patterns: Patterns) -> Iterator[tuple[Patterns, Cells]]:
         """For some of the patterns at a time, their matches."""
 
+    @abstractmethod
+    def holders(self, lines: Listed) -> Ints:
+        """As the function `holders`, over all rows."""
+
 
 @dataclass(frozen=True)
 class LocalGroups(GroupedRows):
@@ -62,6 +67,9 @@ class LocalGroups(GroupedRows):
 
     def cells(self, patterns: Patterns) -> Iterator[tuple[Patterns, Cells]]:
         return matched_cells(self.tx, self.grouping.of_row, patterns)
+
+    def holders(self, lines: Listed) -> Ints:
+        return holders(self.tx, self.grouping.of_row, lines)
 
 
 def row_cells(tx: Transactions, groups: Ints) -> Cells:

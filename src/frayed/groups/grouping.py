@@ -1,14 +1,15 @@
 """Gives each row its group: a label, a carried column, or a period of a carried date."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Ints
-from frayed.core.errors import InputError, check_choice
+from frayed.core.arrays import Array, Ints
+from frayed.core.errors import InputError, check_choice, listed
 from frayed.core.labels import as_text, codes_of, encode, plain_array
+from frayed.layouts.carried import typed
 from frayed.layouts.column_names import find_column
 from frayed.layouts.frame import as_column
 from frayed.tables.transactions import Transactions
@@ -30,15 +31,18 @@ def labels_of_rows(tx: Transactions, by: Any) -> pa.Array:
     return column
 
 
-def grouping_of(column: pa.Array, period: str | None, against: Any) -> Grouping:
+def grouping_of(
+    column: pa.Array, period: str | None, against: Any, n_rows: Ints | None = None
+) -> Grouping:
+    """`n_rows` says how many rows each label of `column` stands for, if not one."""
+    column = plain_array(cast(pa.Table, typed(pa.table({"by": column})))["by"])
     if pa.types.is_date(column.type) or pa.types.is_timestamp(column.type):
         column = _periods(column, period)
     elif period is not None:
         raise InputError("`period` needs dates, and `by` gives none; write them as 2024-01-31")
     places, labels = encode(column)
     if against is not None:
-        if len(chosen := codes_of("against", [against], labels)) != 1:
-            raise InputError(f"`against` must be one of the groups; got {against!r}")
+        chosen = _named(against, labels, np.bincount(places + 1, n_rows, len(labels) + 1)[1:])
         name = as_text(labels.take(chosen))[0].as_py()
         places = np.where(places < 0, -1, places == chosen[0])
         labels = pa.array([f"not {name}", name])
@@ -47,6 +51,17 @@ def grouping_of(column: pa.Array, period: str | None, against: Any) -> Grouping:
     if len(labels) > MOST_GROUPS:
         raise too_many_groups()
     return Grouping(places.astype(np.int64), labels)
+
+
+def _named(against: Any, labels: pa.Array, sizes: Array) -> Ints:
+    guess = ""
+    try:
+        if len(chosen := codes_of("against", [against], labels)) == 1:
+            return chosen
+    except InputError as failure:
+        guess = "".join(str(failure).partition("; did you mean")[1:])
+    known = listed(labels.take(np.argsort(-sizes, kind="stable")).to_pylist())
+    raise InputError(f"`against` {against!r} is not a group; the largest are {known}{guess}")
 
 
 def _carried(tx: Transactions, name: str) -> pa.ChunkedArray:

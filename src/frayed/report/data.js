@@ -29,11 +29,14 @@ function itemsOf(line, side = "items") {
   const { offsets, items } = sides[side];
   const shares = side === "items" ? numbers.presence : undefined;
   return Array.from(items.subarray(offsets[line], offsets[line + 1]), (code, place) => {
-    return { code, place, presence: shares?.[offsets[line] + place] ?? NaN };
+    const at = offsets[line] + place;
+    const [inside, outside] = [numbers.item_support?.[at], numbers.item_rest_support?.[at]];
+    return { code, place, presence: shares?.[at] ?? NaN, inside, outside };
   });
 }
 
-const byPresence = (items) => items.sort((a, b) => b.presence - a.presence || 0);
+// A difference's items come with those first that most set its group apart.
+const inOrder = (items) => (kind === "difference" ? items : items.sort((a, b) => b.presence - a.presence || 0));
 const isOptional = (item) => item.presence < 0.5;
 const groupOf = (line) => report.groups[numbers.group[line]];
 const directionOf = (line) => ["avoid", "", "attract"][Math.sign(numbers.ratio[line] - 1) + 1];

@@ -9,7 +9,7 @@ function asText(line) {
     `“${nameOf(item)}”${Number.isNaN(item.presence) ? "" : ` (${share(item.presence)})`}`;
   return [
     `${kind[0].toUpperCase()}${kind.slice(1)} #${line}: ${sentences(line).join(" ").trim()}`,
-    ...sideNames.map((side) => `${titles[side]}: ${byPresence(itemsOf(line, side)).map(entry).join(", ")}`),
+    ...sideNames.map((side) => `${titles[side]}: ${inOrder(itemsOf(line, side)).map(entry).join(", ")}`),
     ...columns.filter((c) => c.isShown).map((c) => `${c.title}: ${cellText(c, line)}`),
     // A file's whole address would name the reader's folders.
     `Link: ${location.protocol === "file:" ? fileName : location.href.split("#")[0]}#line=${line}`,
@@ -45,6 +45,10 @@ function asCsv(lines) {
     fields.push([name, (line) => String(numbers[name][line]).replace("Infinity", "inf")]);
   }
   if (numbers.presence) fields.push(["presence", list("items", (item) => item.presence)]);
+  if (numbers.item_support) {
+    fields.push(["item_support", list("items", (item) => item.inside)]);
+    fields.push(["item_rest_support", list("items", (item) => item.outside)]);
+  }
   const body = lines.map((line) => fields.map(([, read]) => read(line)).join(","));
   return `${fields.map(([name]) => name).join(",")}\n${body.join("\n")}\n`;
 }

@@ -8,7 +8,7 @@ import numpy as np
 from frayed.association.rule_table import Rules
 from frayed.core.arrays import Array
 from frayed.core.rows import Rows
-from frayed.groups.contrast_table import Contrast
+from frayed.groups.contrast_table import ITEM_SHARES, Contrast
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.result import Result
 
@@ -36,7 +36,7 @@ class Lines(NamedTuple):
             kind = "pair" if result.miner == "pairs" else "pattern"
             sides = {"items": check_patterns(result).shown()}
         names = [*result.head(0).to_arrow().column_names, *order]
-        names = [name for name in names if name not in (*sides, "group", "presence")]
+        names = [name for name in names if name not in (*sides, "group", *ITEM_SHARES)]
         names += ["length"] * (kind == "pattern")
         return Lines(result, kind, sides, {name: result.column(name) for name in names})
 

@@ -109,7 +109,7 @@ function filterBy({ code, side }) {
 }
 
 function onClick({ target }) {
-  const body = target.closest("tbody");
+  const body = target.closest("tbody[data-line]");
   const isSelecting = !getSelection().isCollapsed && !target.matches("button");
   if (target.dataset.sort) sortBy(target.dataset.sort);
   else if (target.matches(".copy")) copy(target, Number(body.dataset.line));
@@ -147,9 +147,6 @@ function startList() {
   readAddress();
 }
 
-for (const element of document.querySelectorAll("data.share")) {
-  element.textContent = share(Number(element.value));
-}
 byId("findings")?.append(...report.leading.map(finding));
 document.addEventListener("copy", guardSelection);
 if (table) startList();

@@ -27,24 +27,37 @@ function bars(items, stripes) {
   return make("div", { class: "bars" }, lines);
 }
 
+// For each item of a difference, its share of the line's rows, of the group and of the others.
+function sharesTable(line, items) {
+  const titles = [`In these ${rows(numbers.count[line])}`, "In the whole group", "Elsewhere"];
+  const cell = (value) => make("td", { class: "number" }, share(value), bar(value));
+  const body = items.map((item) => {
+    const name = make("td", { class: isOptional(item) ? "optional" : "" }, nameOf(item));
+    return make("tr", {}, name, [item.presence, item.inside, item.outside].map(cell));
+  });
+  const head = make("tr", {}, make("td", {}), titles.map((title) => make("th", {}, title)));
+  return make("table", { class: "shares" }, head, body);
+}
+
 function finding(line, place) {
   const [first, second] = sentences(line);
-  const items = kind === "pattern" ? byPresence(itemsOf(line)) : [];
-  const isFrayed = items.some((item) => item.presence < 1);
-  const more = isFrayed && items.length > ITEMS_A_FINDING ? `All ${items.length} ${nouns.item}s of` : "More on";
+  const items = kind === "pattern" || numbers.item_support ? inOrder(itemsOf(line)) : [];
+  const isDrawn = Boolean(numbers.item_support) || items.some((item) => item.presence < 1);
+  const drawn = items.slice(0, ITEMS_A_FINDING);
+  const more = isDrawn && items.length > ITEMS_A_FINDING ? `All ${items.length} ${nouns.item}s of` : "More on";
   const link = make("a", { href: `#line=${line}` }, `${more} ${kind} #${line}`);
   return make(
     "article",
     {},
     make("div", {}, make("h3", {}, first), make("p", {}, second, " ", link)),
-    isFrayed && bars(items.slice(0, ITEMS_A_FINDING), report.stripes[place]),
+    isDrawn && (numbers.item_support ? sharesTable(line, drawn) : bars(drawn, report.stripes[place])),
   );
 }
 
 // Items that were searched for are shown however long the line is.
 function chips(line, side, demands) {
   const isWanted = ({ code }) => demands.some((d) => d.marks[code] && d.where.includes(side));
-  const items = byPresence(itemsOf(line, side));
+  const items = inOrder(itemsOf(line, side));
   const shown = items.filter((item, place) => place < ITEMS_A_LINE || isWanted(item));
   const elements = shown.map((item, place) => {
     const about = { class: isOptional(item) ? "item optional" : "item", "data-code": item.code };
@@ -81,12 +94,14 @@ function tableLine(line, shownColumns, demands) {
 }
 
 function details(line, width) {
-  const lists = sideNames.map((side) => byPresence(itemsOf(line, side)));
-  const hasBars = lists[0].some((item) => item.presence < 1);
+  const lists = sideNames.map((side) => inOrder(itemsOf(line, side)));
+  const hasShares = Boolean(numbers.item_support);
+  const hasBars = !hasShares && lists[0].some((item) => item.presence < 1);
   const faint = sides.faint ? itemsOf(line, "faint") : [];
-  const isCut = !hasBars && lists.some((items) => items.length > ITEMS_A_LINE);
+  const isCut = !hasShares && !hasBars && lists.some((items) => items.length > ITEMS_A_LINE);
   const content = [
     make("p", {}, sentences(line).join(" ")),
+    hasShares && sharesTable(line, lists[0]),
     hasBars && [make("p", { class: "quiet" }, `How many of its ${nouns.row}s hold each:`), bars(lists[0])],
     isCut && make("p", {}, lists.map((items) => named(items, Infinity)).join(" → ")),
     faint.length > 0 && make("p", {}, `Now and then it also brings ${named(faint, 8)}.`),

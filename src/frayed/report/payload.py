@@ -24,9 +24,10 @@ _MOST_COUNTED = 2_000  # patterns whose presence is counted in the data, if the 
 def payload_of(lines: Lines, leading: list[int], tx: Transactions | None) -> dict[str, Any]:
     """Only the labels that the lines use go into the page."""
     result, patterns = lines.result, lines.patterns
-    sides, extras, stripes = dict(lines.sides), {}, []
+    sides, extras, stripes = dict(lines.sides), dict[str, Array](), []
     if isinstance(result, Contrast):
         extras["group"], groups = encode(result.groups)
+        extras |= result._shares
     if patterns is not None and len(patterns) and "exact_count" in lines.numbers:
         extras["presence"] = _presence(patterns, leading, tx)
         if tx is not None and leading and np.any(extras["presence"] < 1):

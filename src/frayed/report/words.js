@@ -1,5 +1,6 @@
 // Numbers and lines as text. The findings, the details and the clipboard all use these.
 const MOST_NAMED = 4;
+const FAR_AHEAD = 2;
 const formatter = (options) => new Intl.NumberFormat("en", options).format;
 const whole = formatter({ maximumFractionDigits: 0 });
 const digits = formatter({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
@@ -32,7 +33,7 @@ function named(items, most = MOST_NAMED) {
 }
 
 function aboutPattern(line, n) {
-  const items = byPresence(itemsOf(line));
+  const items = inOrder(itemsOf(line));
   const optional = items.filter(isOptional);
   const heart = items.filter((item) => !isOptional(item));
   if (!report.nRows) return [`${named(items)}.`, "This pattern was not counted."];
@@ -78,11 +79,27 @@ function aboutPair(line, n) {
 function aboutDifference(line, n) {
   const group = `“${printable(groupOf(line))}”`;
   const how = n.rest_support ? `${real(n.ratio)} times as common in` : "found only in";
+  const items = itemsOf(line);
   return [
-    `The pattern of ${named(itemsOf(line), 3)} is ${how} the group ${group}.`,
-    `It is in ${whole(n.count)} of the group's ${rows(Math.round(n.count / n.support))} ` +
-      `(${share(n.support)}), against ${share(n.rest_support)} of the others.`,
+    `The pattern of ${named(items, 3)} is ${how} the group ${group}.`,
+    `It is followed by ${whole(n.count)} of the group's ${rows(Math.round(n.count / n.support))} ` +
+      `(${share(n.support)}), against ${share(n.rest_support)} of the others.${aboutItems(items)}`,
   ];
+}
+
+// How much of a difference's pattern its rows hold, and which item makes the difference.
+function aboutItems(items) {
+  if (items.length < 2) return "";
+  if (!numbers.item_support) return ` They need not hold every ${nouns.item}.`;
+  const mean = items.reduce((sum, item) => sum + item.presence, 0);
+  const held = mean < items.length
+    ? ` On average they hold ${mean.toFixed(1)} of its ${counted(items.length, nouns.item)}.`
+    : "";
+  const [first, second] = items.map((item) => item.inside - item.outside);
+  if (first <= 0) return held;
+  const degree = first > FAR_AHEAD * second ? "by far the most" : "most";
+  return `${held} Of its ${nouns.item}s, ${named([items[0]])} sets the group apart ${degree}: it is in ` +
+    `${share(items[0].inside)} of the group, and ${share(items[0].outside)} elsewhere.`;
 }
 
 // The finding in one sentence, and then what backs it.

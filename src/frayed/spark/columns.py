@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, GroupedData, Window
 from pyspark.sql import functions as sql
 from pyspark.sql.types import ArrayType, AtomicType, NumericType
 
@@ -17,6 +17,7 @@ from frayed.layouts.column_names import Columns, find_column
 from frayed.spark.tasks import Batches, gathered
 
 ITEMS = "items"
+_LINE = "place of the line"
 
 
 def column_named(frame: DataFrame, option: str, wanted: Any) -> str:
@@ -34,6 +35,8 @@ def as_baskets(
     item: str | None,
     quantity: str | None,
     by: Columns = None,
+    *,
+    splits_orders: bool = True,
 ) -> DataFrame:
     """A row per basket, with the array column `ITEMS` last and the other columns before it."""
     if not isinstance(frame, DataFrame):
@@ -51,7 +54,7 @@ def as_baskets(
                 raise InputError(f"`quantity` {name!r} must hold numbers; cast it first")
             frame = frame.where(sql.coalesce(quoted(name) > 0, sql.lit(True)))
         basket = sql.collect_set(quoted(column_named(frame, "item", item))).alias(items := ITEMS)
-        frame = frame.groupBy(*map(quoted, dict.fromkeys([*keys, *groups]))).agg(basket)
+        frame = by_order(frame, keys, groups, splits_orders=splits_orders).agg(basket)
     name = column_named(frame, "items", items)
     kind = frame.schema[name].dataType
     if not isinstance(kind, ArrayType) or not isinstance(kind.elementType, AtomicType):
@@ -61,6 +64,24 @@ def as_baskets(
         )
     others = (quoted(other) for other in frame.columns if other not in (name, ITEMS))
     return frame.select(*others, quoted(name).cast(ArrayType(kind.elementType)).alias(ITEMS))
+
+
+def by_order(
+    lines: DataFrame, keys: list[str], groups: list[str], *, splits_orders: bool
+) -> GroupedData:
+    """An order's group is its first filled cell, as with `carry`.
+
+    With `splits_orders`, a line that names another group is of another order with the same id.
+    """
+    if others := [name for name in groups if name not in keys]:
+        lines = lines.withColumn(_LINE, sql.monotonically_increasing_id())
+    for name in others:
+        is_filled = sql.trim(quoted(name).cast("string")) != ""
+        first = sql.min_by(quoted(name), sql.when(is_filled, sql.col(_LINE)))
+        first = first.over(Window.partitionBy(*map(quoted, keys)))
+        own = sql.when(is_filled, quoted(name)).otherwise(first)
+        lines = lines.withColumn(name, own if splits_orders else first)
+    return lines.groupBy(*map(quoted, dict.fromkeys([*keys, *groups])))
 
 
 def coded_parts(batches: Batches, known: pa.Array) -> Iterator[Rows]:

@@ -18,7 +18,7 @@ from frayed.groups.contrast_table import Contrast
 from frayed.groups.evidence import Cells
 from frayed.groups.grouped_rows import GroupedRows, matched_cells, row_cells
 from frayed.groups.grouping import MOST_GROUPS, Grouping, grouping_of, too_many_groups
-from frayed.layouts.carried import typed
+from frayed.groups.item_shares import Listed, holders
 from frayed.layouts.column_names import Columns
 from frayed.spark.columns import ITEMS, as_baskets, column_named, quoted
 from frayed.spark.summary import summarize
@@ -56,7 +56,7 @@ def contrast(
     threads: int | None = None,
 ) -> Contrast:
     """As `frayed.contrast`, with `by` a column. Only sums and bounded samples reach the driver."""
-    baskets = as_baskets(frame, items, transaction, item, quantity, by)
+    baskets = as_baskets(frame, items, transaction, item, quantity, by, splits_orders=False)
     return contrast_of_baskets(baskets, by, patterns, period, against, exclude, seed)
 
 
@@ -68,10 +68,7 @@ def contrast_of_baskets(
     against: Any = None,
     exclude: Any = None,
     seed: int = 0,
-    *,
-    reads_dates: bool = False,
 ) -> Contrast:
-    """With `reads_dates`, labels that spell dates are dates, as in a carried column."""
     label = quoted(name := column_named(baskets, "by", by))
     if baskets.schema[name].dataType.typeName().startswith("timestamp"):
         label = sql.to_date(label)
@@ -80,9 +77,7 @@ def contrast_of_baskets(
         if len(seen) > _MOST_LABELS:
             raise too_many_groups()
         labels = plain_array(seen["label"])
-        dated = typed(seen.select(["label"])) if reads_dates else None
-        column = labels if dated is None else plain_array(dated["label"])
-        grouping = grouping_of(column, period, against)
+        grouping = grouping_of(labels, period, against, seen["count"].to_numpy())
         labelled = cached.where(sql.col("label").cast("string") != "")
         rows = _ClusterGroups(grouping, labelled, labels)
         n_rows = int(seen["count"].to_numpy().sum())
@@ -118,6 +113,18 @@ class _ClusterGroups(GroupedRows):
                 start += len(part)
 
         yield patterns, self._total(matches)
+
+    def holders(self, lines: Listed) -> Ints:
+        labels, groups = self.labels, self.grouping.of_row
+
+        def count(batches: Batches) -> Batches:
+            for table in gathered(batches):
+                with thread_limit(task_threads()):
+                    held = holders(*_grouped(table, labels, groups), lines)
+                yield packed(held)
+
+        none = np.zeros((3, len(lines.itemsets.items)), np.int64)
+        return sum(fetched(self.frame.mapInArrow(count, PICKLED)), none)
 
     def _total(self, cells_of: Callable[[Transactions, Ints], Iterable[Cells]]) -> Cells:
         labels, groups = self.labels, self.grouping.of_row  # a task cannot be sent the frame

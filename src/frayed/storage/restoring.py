@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 from frayed.association.corrections import CORRECTIONS, RuleSpace
 from frayed.association.rule_table import ALWAYS, COUNTS, Rules
 from frayed.core import labels
-from frayed.core.arrays import Array
+from frayed.core.arrays import Array, Floats
 from frayed.core.labels import plain_array
 from frayed.core.rows import Rows
-from frayed.groups.contrast_table import Contrast
+from frayed.groups.contrast_table import ITEM_SHARES, Contrast
 from frayed.layouts.bins import Bins
 from frayed.layouts.list_cells import is_list
 from frayed.storage.packing import unpacked
@@ -66,14 +66,8 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
         fields, names = unpacked(about["matcher"]["arrow"])
         matcher = matcher_type(about["matcher"]["kind"])(**fields)
     rows, names, places = _itemsets(lists, names)
-    presence = None
-    if "presence" in table.column_names:
-        shares = list_column(table, "presence")
-        require(
-            shares.value_lengths().to_numpy() == rows.lengths, "`presence` does not fit `items`"
-        )
-        presence = shares.flatten().cast(pa.float64()).to_numpy(zero_copy_only=False)[places]
-        require((presence >= 0) & (presence <= 1), "a `presence` is not a share")
+    has_presence = "presence" in table.column_names
+    presence = _item_shares(table, "presence", rows)[places] if has_presence else None
     for name in {"max_missing", "min_present"} & set(columns):
         require(columns[name] <= rows.lengths, f"a `{name}` is above its number of items")
     if matcher is not None:
@@ -93,12 +87,24 @@ def _patterns(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> 
 
 
 def _contrast(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Contrast:
-    columns = number_columns(table, ("items", "group"), known["n_rows"])
+    columns = number_columns(table, ("items", "group", *ITEM_SHARES), known["n_rows"])
     require("group" in table.column_names, "it lacks the column `group`")
     rows, names, places = _itemsets(list_column(table, "items"), None)
     shown = Rows(rows.offsets, rows.items[np.argsort(places)])
     groups = plain_array(table["group"])
-    return Contrast(_rows=shown, groups=groups, _columns=columns, labels=names, **known)
+    has_shares = set(ITEM_SHARES) <= set(table.column_names)
+    shares = {name: _item_shares(table, name, rows) for name in ITEM_SHARES if has_shares}
+    return Contrast(
+        _rows=shown, groups=groups, _columns=columns, _shares=shares, labels=names, **known
+    )
+
+
+def _item_shares(table: pa.Table, name: str, rows: Rows) -> Floats:
+    lists = list_column(table, name)
+    require(lists.value_lengths().to_numpy() == rows.lengths, f"`{name}` does not fit `items`")
+    shares = lists.flatten().cast(pa.float64()).to_numpy(zero_copy_only=False)
+    require((shares >= 0) & (shares <= 1), f"a `{name}` is not a share")
+    return shares
 
 
 def _rules(table: pa.Table, about: dict[str, Any], known: dict[str, Any]) -> Rules:
