@@ -76,7 +76,8 @@ def test_no_reference_is_lost_or_kept():
     assert sys.getrefcount(label) > 20_000
     del rows
     gc.collect()
-    assert sys.getrefcount(label) == 2
+    alone = "".join(["other", " word"])
+    assert sys.getrefcount(label) == sys.getrefcount(alone)
 
 
 def test_large_results_are_the_same_in_every_form():

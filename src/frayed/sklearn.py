@@ -16,6 +16,7 @@ from frayed.core.parallel import Job
 from frayed.core.rows import Rows
 from frayed.layouts.baskets import list_columns
 from frayed.layouts.frame import as_frame, is_frame
+from frayed.layouts.memory import AmbiguousData
 from frayed.matching.membership import membership
 from frayed.overlaps.inverted_index import InvertedIndex
 from frayed.tables.patterns import Patterns
@@ -197,15 +198,13 @@ def _unambiguous(X: Any) -> Transactions:
     """A pipeline hands its data on, so the cure for doubt is another step."""
     try:
         return as_transactions(X)
-    except InputError as failure:
-        seen, doubt, _ = str(failure).partition(" can be read in several ways")
-        if not doubt:
-            raise
-    raise InputError(
-        f"{seen}{doubt}; put a step before PatternFeatures that says how: "
-        "FunctionTransformer(frayed.Transactions.from_table) for categories and numbers, "
-        "or Binarizer() for amounts of items"
-    )
+    except AmbiguousData as failure:
+        raise AmbiguousData(
+            failure.seen,
+            "put a step before PatternFeatures that says how: "
+            "FunctionTransformer(frayed.Transactions.from_table) for categories and numbers, "
+            "or Binarizer() for amounts of items",
+        ) from None
 
 
 def _filled(tx: Transactions) -> Transactions:

@@ -268,14 +268,19 @@ def codes_of(option: str, wanted: Any, known: pa.Array) -> Ints:
         return np.zeros(0, np.int64)
     codes = recode(from_python(listed), known)
     if np.any(codes < 0):
-        import difflib
-
         unknown = listed[int(np.argmin(codes))]
-        names = {name.lower(): name for name in as_text(known[:50_000]).to_pylist()}
-        close = difflib.get_close_matches(str(unknown).lower(), names, n=1)
-        cure = f"did you mean {names[close[0]]!r}?" if close else "check its spelling"
+        cure = suggestion(unknown, known) or "check its spelling"
         raise InputError(f"`{option}` names {unknown!r}, which is not in the data; {cure}")
     return np.unique(codes).astype(np.int64)
+
+
+def suggestion(unknown: Any, known: pa.Array) -> str:
+    """A question that names a label of nearly that spelling, if there is one."""
+    import difflib
+
+    names = {name.lower(): name for name in as_text(known[:50_000]).to_pylist()}
+    close = difflib.get_close_matches(str(unknown).lower(), names, n=1)
+    return f"did you mean {names[close[0]]!r}?" if close else ""
 
 
 def chained(parts: Sequence[pa.Array | pa.ChunkedArray]) -> pa.ChunkedArray:

@@ -1,5 +1,6 @@
 """Gives each row its group: a label, a carried column, or a period of a carried date."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from frayed.core.arrays import Array, Ints
 from frayed.core.errors import InputError, check_choice, listed
-from frayed.core.labels import as_text, codes_of, encode, plain_array
+from frayed.core.labels import as_text, codes_of, encode, plain_array, suggestion
 from frayed.layouts.carried import typed
 from frayed.layouts.column_names import find_column
 from frayed.layouts.frame import as_column
@@ -54,14 +55,12 @@ def grouping_of(
 
 
 def _named(against: Any, labels: pa.Array, sizes: Array) -> Ints:
-    guess = ""
-    try:
+    with suppress(InputError):
         if len(chosen := codes_of("against", [against], labels)) == 1:
             return chosen
-    except InputError as failure:
-        guess = "".join(str(failure).partition("; did you mean")[1:])
     known = listed(labels.take(np.argsort(-sizes, kind="stable")).to_pylist())
-    raise InputError(f"`against` {against!r} is not a group; the largest are {known}{guess}")
+    cures = filter(None, [f"the largest are {known}", suggestion(against, labels)])
+    raise InputError(f"`against` {against!r} is not a group; {'; '.join(cures)}")
 
 
 def _carried(tx: Transactions, name: str) -> pa.ChunkedArray:

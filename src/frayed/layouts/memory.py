@@ -13,9 +13,18 @@ from frayed.layouts.infer import infer
 
 _RESULT = ["items", "count", "support"]
 _CURE = (
-    "can be read in several ways; say how with Transactions.from_long(data, transaction=, item=), "
-    "from_onehot(data), from_table(data) or from_baskets(data)"
+    "say how with Transactions.from_long(data, transaction=, item=), from_onehot(data), "
+    "from_table(data) or from_baskets(data)"
 )
+
+
+class AmbiguousData(InputError):
+    def __init__(self, seen: str, cure: str = _CURE) -> None:
+        super().__init__(f"{seen} can be read in several ways; {cure}")
+        self.seen, self.cure = seen, cure
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return AmbiguousData, (self.seen, self.cure)
 
 
 def from_memory(data: Any) -> Coded:
@@ -25,7 +34,7 @@ def from_memory(data: Any) -> Coded:
     if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "biuf":
         if flags.is_binary(data):
             return onehot.from_matrix(data, None)
-        raise InputError(f"a matrix of numbers {_CURE}")
+        raise AmbiguousData("a matrix of numbers")
     if is_from(data, "pandas") and is_frame(data) and _is_matrix(data):
         coded = onehot.from_matrix(data.to_numpy(), data.columns.tolist())
         return coded._replace(row_ids=index_of(data))
@@ -36,7 +45,7 @@ def from_memory(data: Any) -> Coded:
         lists = data.values() if isinstance(data, Mapping) else data
         widths = {len(own) if isinstance(own, Sized) else 0 for own in lists}
         if set(coded.labels.to_pylist()) <= {0, 1} and len(widths) == 1 and min(widths) > 2:
-            raise InputError(f"equally long lists of 0 and 1 {_CURE}")
+            raise AmbiguousData("equally long lists of 0 and 1")
     return coded
 
 
@@ -62,4 +71,4 @@ def _from_frame(frame: Frame) -> Coded:
             frame, found["item"] if found.get("layout") == "baskets" else None
         )
     baskets.check_not_joined(frame)
-    raise InputError(f"a frame with the columns {listed(frame.names)} {_CURE}")
+    raise AmbiguousData(f"a frame with the columns {listed(frame.names)}")

@@ -15,6 +15,7 @@ from frayed.layouts.mapping import mapped
 from frayed.readers.delimited import lines_of
 from frayed.readers.grid import LINES_PER_TASK
 
+HOW = "numbered baskets"
 _REMARK = ("@", "#", "%")
 _NUMBERS = re.compile(r"[\d \t]*")
 _FLAGS = re.compile(r"[01 \n]*")

@@ -47,7 +47,7 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
         options = replace(options, separator=" ")
     elif is_bare and numbered.is_numbered(telling, source.ending):
         coded = numbered.read_numbered(source.text(), options.skip_rows, options.missing)
-        return Piece(replace(options, layout="baskets"), coded, "numbered baskets")
+        return Piece(replace(options, layout="baskets"), coded, numbered.HOW)
     text = _delimited(source, lines, telling, options)
     return read_cells(text, text.sample(lines), options, partition)
 

@@ -17,11 +17,10 @@ from frayed.core.errors import InputError
 from frayed.core.labels import decode, encode, plain_array, trimmed
 from frayed.core.options import several
 from frayed.layouts.frame import Frame, as_frame
-from frayed.readers import parquet
+from frayed.readers import numbered, parquet
 from frayed.readers.delimited import Delimited
 from frayed.readers.frames import Piece, from_frame
 from frayed.readers.laid_out import read_planned
-from frayed.readers.numbered import read_numbered
 from frayed.readers.options import ReadOptions
 from frayed.readers.pieces import read_piece
 from frayed.readers.read import combine
@@ -136,7 +135,7 @@ def _text(session: SparkSession, paths: list[str], options: ReadOptions) -> Open
     with source.error_context():
         first = read_piece(source, replace(options, skip_footer=0))  # the file goes on
         plan = first.plan
-        if plan is None and (first.how != "numbered baskets" or "@ITEM" in source.text()):
+        if plan is None and (first.how != numbered.HOW or "@ITEM" in source.text()):
             raise InputError("`spark` reads Parquet, CSV and FIMI files; convert it with inspect")
     head = top[: plan.start if plan else options.skip_rows or 0].to_pylist()
 
@@ -147,7 +146,9 @@ def _text(session: SparkSession, paths: list[str], options: ReadOptions) -> Open
             with source.error_context():
                 if plan is None:
                     yield Piece(
-                        first.options, read_numbered(source.text(), len(head), options.missing), ""
+                        first.options,
+                        numbered.read_numbered(source.text(), len(head), options.missing),
+                        "",
                     )
                 else:
                     with suppress(EmptyFile):
