@@ -56,7 +56,15 @@ def main():
             row(name, *(seconds(*command, runs=n, NUMBA_CACHE_DIR=cache) for n in (1, 3)))
         row = table("File to file", "Data", "Count", "frayed", *SCRIPTS, "Ratio to the fastest")
         for name, count in CASES:
-            command = ["frequent", path_of(name), "--min-count", count, "--output", target]
+            command = [
+                "frequent",
+                path_of(name),
+                "--min-count",
+                count,
+                "--force",
+                "--output",
+                target,
+            ]
             ours = seconds("-m", "frayed", *command, NUMBA_CACHE_DIR=f"{folder}/frequent")
             peers = [seconds("-c", code, path_of(name), count, target) for code in SCRIPTS.values()]
             shown = ["too slow" if time > 40 else time for time in peers]

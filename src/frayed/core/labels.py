@@ -210,6 +210,8 @@ def recode(labels: pa.Array, known: pa.Array) -> Places:
 def decode(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
     """Each row as a list of labels."""
 
+    if labels.type == pa.uint32() and np.array_equal(labels, np.arange(len(labels))):
+        return pa.chunked_array([pa.LargeListArray.from_arrays(rows.offsets, rows.items)])
     take = _taker(labels, len(rows.items))
 
     def decode_part(start: int, end: int) -> pa.Array:
@@ -223,8 +225,6 @@ def decode(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
 
 def _taker(labels: pa.Array, n_entries: int) -> Callable[[Codes], pa.Array]:
     """The quickest way to look up so many labels."""
-    if labels.type == pa.uint32() and np.array_equal(labels, np.arange(len(labels))):
-        return pa.array
     if labels.type == pa.large_string() and n_entries > max(_ENTRIES_PER_TASK // 2, len(labels)):
         from frayed.core.spelling import Speller
 

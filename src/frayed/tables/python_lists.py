@@ -12,6 +12,8 @@ from frayed.core.arrays import Array, Ints
 from frayed.core.limits import WORTH_A_KERNEL
 from frayed.core.rows import starts_of_runs
 
+_LISTS_AT_ONCE = 1 << 18  # between two chances to hear Ctrl-C
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -29,7 +31,7 @@ def as_objects(column: pa.Array | pa.ChunkedArray, labels: Array | None = None) 
     """With `labels`, the column holds lists of places in them, and the lists share them."""
     if labels is not None or (is_full_lists(column) and len(column) >= WORTH_A_KERNEL):
         return _as_lists(column, labels)
-    if _is_full_numbers(column):
+    if is_full_numbers(column):
         return column.to_numpy().astype(object)
     return np.fromiter(column.to_pylist(), object, len(column))
 
@@ -38,7 +40,7 @@ def is_full_lists(column: pa.Array | pa.ChunkedArray) -> bool:
     return pa.types.is_large_list(column.type) and not column.null_count
 
 
-def _is_full_numbers(column: pa.Array | pa.ChunkedArray) -> bool:
+def is_full_numbers(column: pa.Array | pa.ChunkedArray) -> bool:
     is_number = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
     return is_number and not column.null_count
 
@@ -52,7 +54,8 @@ def _as_lists(column: pa.ChunkedArray, labels: Array | None) -> Array:
     from frayed.tables.python_kernels import fill_lists
 
     lists, done = np.empty(len(column), object), 0
-    for chunk in column.chunks:
+    for batch in pa.table([column], ["lists"]).to_batches(_LISTS_AT_ONCE):
+        chunk = batch["lists"]
         flat, offsets = chunk.flatten(), chunk.offsets.to_numpy()
         values = as_objects(flat) if labels is None else labels
         codes = pa.array(np.arange(len(flat), dtype=np.uint32)) if labels is None else flat
@@ -77,7 +80,7 @@ def as_rows(table: pa.Table, labels: dict[str, Array], kind: Any) -> list[Any]:
 
 def _shared(column: pa.ChunkedArray, labels: Array | None) -> tuple[Array, Ints | slice]:
     """Objects, and the place of each line's. A run of equal numbers, as counts have, gets one."""
-    if not _is_full_numbers(column):
+    if not is_full_numbers(column):
         return as_objects(column, labels), slice(None)
     is_first = starts_of_runs(numbers := column.to_numpy())
     return numbers[is_first].astype(object), np.cumsum(is_first) - 1

@@ -16,7 +16,13 @@ from frayed.core.arrays import Array, Ints
 from frayed.core.errors import InputError, missing_extra
 from frayed.core.options import FilePath
 from frayed.tables import display
-from frayed.tables.python_lists import as_objects, as_rows, collector_paused, is_full_lists
+from frayed.tables.python_lists import (
+    as_objects,
+    as_rows,
+    collector_paused,
+    is_full_lists,
+    is_full_numbers,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,14 +73,17 @@ class Table(ABC):
         except ImportError:
             raise missing_extra("to_pandas", "pandas") from None
         table, labels = self._with_codes()
-        listed = [name for name in table.column_names if is_full_lists(table[name])]
-        frame: pd.DataFrame = table.drop_columns(listed).to_pandas()
+        columns: dict[str, Any] = {}
         with collector_paused():
-            for name in listed:
-                lists = as_objects(table[name], labels.get(name))
-                column = pd.Series(lists, dtype=object, copy=False)
-                frame.insert(table.column_names.index(name), name, column)
-        return frame
+            for name, column in zip(table.column_names, table.columns, strict=True):
+                if is_full_lists(column):
+                    lists = as_objects(column, labels.get(name))
+                    columns[name] = pd.Series(lists, dtype=object, copy=False)
+                else:
+                    columns[name] = (
+                        np.array(column) if is_full_numbers(column) else column.to_pandas()
+                    )
+        return pd.DataFrame(columns, copy=False)
 
     def _with_codes(self) -> tuple[pa.Table, dict[str, Array]]:
         """The table, in which some columns may hold places in labels; and those labels."""
