@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from frayed.core.arrays import Codes, Ints, Mask, Places
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
-from frayed.core.rows import Rows
+from frayed.core.rows import Rows, starts_of_runs
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
@@ -149,6 +149,14 @@ def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Arra
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
     return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def are_distinct(values: pa.Array | pa.ChunkedArray) -> bool:
+    is_large = len(values) > _CHUNK_ROWS
+    words = _as_words(values) if is_large and is_text(values.type) else values
+    if words is None or words.null_count or not pa.types.is_integer(words.type):
+        return len(distinct_values(values)[1]) == len(values)
+    return bool(starts_of_runs(np.sort(words.to_numpy())).all())
 
 
 def _distinct_coded(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Array]:

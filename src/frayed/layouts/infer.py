@@ -112,4 +112,4 @@ def n_blank(column: Any) -> int:
 
 
 def is_unique(column: Any) -> bool:
-    return all(len(labels.distinct_values(c)[1]) == len(c) for c in (column[:1000], column))
+    return labels.are_distinct(column[:1000]) and labels.are_distinct(column)

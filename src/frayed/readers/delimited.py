@@ -4,12 +4,14 @@ import csv
 import io
 import itertools
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from operator import methodcaller
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,10 +19,11 @@ from frayed.core.errors import InputError
 from frayed.core.parallel import Job
 from frayed.readers.sample import Sample
 from frayed.readers.source import LONGEST_LINE, SAMPLE_LINES, Source, check_line
+from frayed.tables.python_lists import collector_paused
 
 CELLS = pa.large_list(pa.large_string())
 _BLOCK_BYTES = 1 << 22
-_QUOTED = r'"(?:[^"]|"")*"'
+_QUOTED, _QUOTED_IN_LINE = r'"(?:[^"]|"")*"', r'"(?:[^"\r\n]|"")*"'
 
 
 def lines_of(text: str) -> pa.Array:
@@ -58,7 +61,8 @@ class Delimited:
     def rows(self, start: int) -> pa.Array:
         """After `start` lines: lists of cells, or lines that `cells` makes into those."""
         if self._is_quoted:
-            return pa.array(list(self._reader(io.StringIO(self._after(start)))), CELLS)
+            with collector_paused():
+                return pa.array(list(self._reader(io.StringIO(self._after(start)))), CELLS)
         return lines_of(self._text)[start:]
 
     def cells(self, rows: pa.Array) -> pa.Array:
@@ -99,28 +103,37 @@ class Delimited:
 
     @property
     def _ends(self) -> str:
-        return re.escape(self.separator) + r"\n"
+        return re.escape(self.separator) + r"\r\n"
 
-    def _are_standard(self, texts: pa.Array) -> bool:
-        cell = f"(?:{_QUOTED}|{self._bare})"
+    def _are_standard(self, texts: pa.Array, quoted: str) -> bool:
+        cell = f"(?:{quoted}|{self._bare})"
         return not pc.match_substring_regex(texts, f"^{cell}(?:[{self._ends}]{cell})*$").false_count
 
     def _has_standard_lines(self) -> bool:
-        lines = lines_of(self._text)[self._skipped :]
+        """As nearly every file has. It is quick to see, in blocks of whole lines."""
+        data = self.source.content() if self.source.encoding is None else self._text.encode()
+        cuts = (data.find(b"\n", at) + 1 or len(data) for at in range(0, len(data), _BLOCK_BYTES))
+        offsets = np.array([len(BOM_UTF8) * data.startswith(BOM_UTF8), *cuts, len(data)])
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+        blocks = pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+
+        def are_standard(first: int, last: int) -> bool:
+            return self._are_standard(blocks[first:last], _QUOTED_IN_LINE)
+
         with Job("reading") as job:
-            return all(job.ranges(lambda a, b: self._are_standard(lines[a:b]), len(lines), 1 << 16))
+            return all(job.ranges(are_standard, len(blocks), 2))
 
     def _check_quotes(self) -> bool:
         """Whether the quotes are as the standard has them. Splitters take an open one silently."""
         text, ends = pa.array([self._after(self._skipped) + "\n"], pa.large_string()), self._ends
-        then_text = rf'"(?:[^"\n]|"")*"[^"{ends}][^{ends}]*'
+        then_text = rf'{_QUOTED_IN_LINE}[^"{ends}][^{ends}]*'
         sound = rf"^(?:(?: *{_QUOTED} *| *{then_text}|{self._bare})[{ends}])*"
         if rest := pc.replace_substring_regex(text, sound, "", max_replacements=1)[0].as_py():
             line = self._text.count("\n") + 2 - rest.count("\n")
             cell = rest.partition("\n")[0].strip()
             raise InputError(f"line {line:,}: the quote of {cell!r:.40} is not closed; mend it")
         self._check_spans()
-        return self._are_standard(text)
+        return self._are_standard(text, _QUOTED)
 
     def _check_spans(self) -> None:
         """A stray quote and a later inch mark make one cell of all the rows between them."""

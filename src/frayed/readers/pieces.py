@@ -63,7 +63,7 @@ def _delimited(
 
 def _telling_lines(source: Source, lines: list[str], options: ReadOptions) -> list[str]:
     """The first lines; and if few of them hold a separator, later ones that do."""
-    head, mark = lines[options.skip_rows or 0 :], rf"[{SEPARATORS}]|^\d+ +\d[\d ]*$"
+    head, mark = lines[options.skip_rows or 0 :], rf"[{SEPARATORS}]|^ *\d+ +\d[\d ]*$"
     if options.separator is None and (
         2 * sum(re.search(mark, line) is not None for line in head) < len(head)
         or (source.ending == ".tsv" and not any("\t" in line for line in head))

@@ -56,6 +56,8 @@ class Source:
         return pa.input_stream(raw, compression=self.compression)
 
     def content(self) -> bytes:
+        if self.compression is None:
+            return self.origin.read_bytes() if isinstance(self.origin, Path) else self.origin
         with self.open() as stream:
             return _read_all(stream)
 

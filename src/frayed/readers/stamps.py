@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core.arrays import Ints
+from frayed.readers.log_fields import extract
 
 _STAMP = (
     r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4}):(?P<hour>\d\d):(?P<minute>\d\d):"
@@ -28,7 +29,7 @@ def parse_stamps(stamps: pa.Array) -> pa.Array:
 
 
 def _moments(stamps: pa.Array, pattern: str, month_names: tuple[str, ...]) -> pa.Array:
-    fields = pa.Table.from_struct_array(pc.extract_regex(stamps, pattern))
+    fields = extract(stamps, pattern)
 
     def number(name: str) -> Ints:
         return pc.ascii_lpad(fields[name], 1, "0").cast(pa.int64()).fill_null(0).to_numpy()
