@@ -275,3 +275,9 @@ def test_a_pattern_that_always_comes_with_others_is_listed_alone():
             for n in range(4000)
         ]
         assert sorted(sorted(p.items) for p in frayed.summarize(rows)) == truth
+
+
+def test_many_rows_do_not_split_a_pattern_into_near_copies():
+    tx, truth = frayed.synthetic.planted("short", n_rows=400_000, seed=1000)
+    score = frayed.compare(frayed.summarize(tx), truth)
+    assert (score.exact, score.extra) == (20, 0)

@@ -7,7 +7,7 @@ from frayed.core.errors import InputError, TooManyPatterns
 
 __version__ = "0.1.0"
 
-# Numba and Arrow take most of a second to load, so each name is imported on first use.
+# Numba and Arrow are slow to load, so each name is imported on first use.
 _HOMES = {
     "Contrast": "groups.contrast_table",
     "Patterns": "tables.patterns",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,8 +72,11 @@ def _counts_of(known: pa.Array, table: pa.Table) -> Ints:
 
 
 @contextmanager
-def counted_baskets(baskets: DataFrame) -> Iterator[ItemCounts]:
-    with plain_errors(), kept(baskets.select(ITEMS)) as cached:
+def counted_baskets(baskets: DataFrame, frame: DataFrame) -> Iterator[ItemCounts]:
+    """The baskets are kept for several passes, unless they are just the user's cached `frame`."""
+    own = baskets.select(ITEMS)
+    is_ready = frame.is_cached and frame.columns == baskets.columns
+    with plain_errors(), nullcontext(own) if is_ready else kept(own) as cached:
         n_rows = cached.count()
         if not 0 < n_rows <= MAX_ENTRIES:
             raise InputError(f"the data have {n_rows:,} rows; give from 1 to {MAX_ENTRIES:,}")

@@ -60,7 +60,7 @@ def frequent(
 
     The baskets are the array column `items`, or the lines of `transaction` and `item`.
     """
-    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity), frame) as counted:
         plan = ExactPlan.of(counted.n_rows, _NO_SCOPE, min_support, min_count, kind, top_k)
         labels, counts = counted.items(plan.goal.min_count, contains, exclude)
         scope = Scope.of(labels, min_length, max_length, contains, exclude, max_patterns)
@@ -115,7 +115,7 @@ def ac_close(
     threads: int | None = None,
 ) -> Patterns:
     """As `frayed.ac_close`. Only the cores' counts reach the driver, which `threads` are for."""
-    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity), frame) as counted:
         plan = CorePlan.of(
             counted.n_rows,
             _NO_SCOPE,

@@ -46,7 +46,7 @@ def pairs(
     threads: int | None = None,
 ) -> Patterns:
     """As `frayed.pairs`. The driver gets the counts of items and lengths, and the likely pairs."""
-    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity), frame) as counted:
         labels, counts = counted.items(1)
         plan = PairPlan.of(labels, fdr, direction, min_item_count, exclude, max_patterns)
         lengths = _rows_by_length(counted.baskets, labels)

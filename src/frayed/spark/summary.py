@@ -53,7 +53,7 @@ def summarize(
     threads: int | None = None,
 ) -> Patterns:
     """As `frayed.summarize`. Only sums and samples of two million entries reach the driver."""
-    with counted_baskets(as_baskets(frame, items, transaction, item, quantity)) as counted:
+    with counted_baskets(as_baskets(frame, items, transaction, item, quantity), frame) as counted:
         labels, counts = counted.items(1, exclude, most=MOST_ITEMS)
         excluded, is_used = codes_of("exclude", exclude, labels), counts > 0
         plan = SummaryPlan.of(

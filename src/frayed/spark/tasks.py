@@ -21,6 +21,7 @@ Batches = Iterator[pa.RecordBatch]
 PICKLED = "key long, value binary"
 _OURS = {kind.__name__: kind for kind in (InputError, TooManyPatterns, LimitPassed)}
 _PART_ROWS = 1 << 17
+_KEYS: dict[int, list[int]] = {}  # Spark's hash is the same in every session
 
 
 def task_threads() -> int:
@@ -154,10 +155,12 @@ def kept(frame: DataFrame) -> Iterator[DataFrame]:
 
 def keys_of_partitions(frame: DataFrame, n_partitions: int) -> list[int]:
     """For each partition, a key that Spark's hash sends there."""
-    keys = frame.sparkSession.range(0, 64 * n_partitions, 1, 1)
-    keys = keys.select("id", sql.pmod(sql.hash("id"), sql.lit(n_partitions)))
-    key_of = {partition: key for key, partition in keys.collect()}
-    return [key_of.get(partition, 0) for partition in range(n_partitions)]
+    if n_partitions not in _KEYS:
+        keys = frame.sparkSession.range(0, 64 * n_partitions, 1, 1)
+        keys = keys.select("id", sql.pmod(sql.hash("id"), sql.lit(n_partitions)))
+        key_of = {partition: key for key, partition in keys.collect()}
+        _KEYS[n_partitions] = [key_of.get(partition, 0) for partition in range(n_partitions)]
+    return _KEYS[n_partitions]
 
 
 def n_cores(frame: DataFrame) -> int:

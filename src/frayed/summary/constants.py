@@ -34,6 +34,8 @@ TRIAL_STEPS, MOVE_STEPS = 5, 2
 PULL = 0.4
 # Two patterns are tried together if they share this much of their items or of their rows.
 RELATED = 0.3
+# A pattern of two items has a cosine of about 0.8 with the same and a third, or a little less.
+NEAR_COPY = 0.7
 
 # A large entry that gains fewer nats for each time that it supplies its item may be redundant.
 TELLING = 0.07

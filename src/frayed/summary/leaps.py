@@ -1,4 +1,4 @@
-"""Moves that no pair of items and no pair of patterns would suggest. Each is tried once."""
+"""Moves that no pair of items and no trial of two patterns would suggest. Each is tried once."""
 
 from dataclasses import replace
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from frayed.core.arrays import Ints, sums_by
 from frayed.core.rows import Rows
-from frayed.summary.constants import NEARLY_ALL
+from frayed.summary.constants import NEAR_COPY, NEARLY_ALL, PROPOSAL_WORK
 from frayed.summary.em import Fit
 from frayed.summary.growth import Entries
+from frayed.summary.listing import pooled
 from frayed.summary.model import Model
 from frayed.summary.neighbours import nearest_rows, roots_of
 
@@ -60,6 +61,24 @@ def with_parts_apart(fit: Fit) -> Model | None:
     kept = Entries.of(model).take(~np.isin(model.owners, wholes))
     odds = fit.odds_of(np.minimum(active, 0.9 * model.domain.n_rows))
     return model.with_entries(*Entries.stack([kept, new.take(np.isin(owners, homes))]), odds)
+
+
+def with_copies_joined(fit: Fit) -> Model | None:
+    """Joins each near copy of a very common pattern to it, with their mean chances.
+
+    A trial sees too few of such a pattern's rows to tell that one would do for both.
+    """
+    model, units = fit.model, fit.model.unit_chances
+    nearest, cosines = nearest_rows(model.patterns, units, units, model.domain.n_items, fit.active)
+    is_copy = (cosines > NEAR_COPY) & (fit.active[nearest] > PROPOSAL_WORK)
+    if not is_copy.any():
+        return None
+    homes, supplied = roots_of(nearest, is_copy), fit.active[model.owners] * model.chances
+    patterns, (supplied,) = pooled(model.patterns, homes, model.n_patterns, supplied)
+    owners, active = patterns.row_of_entry, sums_by(homes, fit.active, model.n_patterns)
+    odds = sums_by(homes, model.odds, model.n_patterns)
+    chances = supplied / active[owners]
+    return model.with_entries(owners, patterns.items.astype(np.int64), chances, odds)
 
 
 def _unions(cores: Rows, n_items: int) -> tuple[Ints, Ints]:

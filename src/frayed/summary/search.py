@@ -10,7 +10,7 @@ from dataclasses import replace
 from frayed.core.parallel import Job
 from frayed.summary.constants import LEAST_GAIN, MOVE_STEPS, TOLERANCE
 from frayed.summary.em import Fit, background_model, improved
-from frayed.summary.leaps import with_majority, with_parts_apart
+from frayed.summary.leaps import with_copies_joined, with_majority, with_parts_apart
 from frayed.summary.model import Model
 from frayed.summary.proposals import Proposer, Reach
 from frayed.summary.source import LocalRows, Source
@@ -90,5 +90,6 @@ def searched(job: Job, source: Source, seed: int) -> Search:
     if search.leap(with_parts_apart(search.fit)):
         search.climb(Reach.NEW_ENTRIES, TOLERANCE)
     search.climb(Reach.MERGES, TOLERANCE / 10)
+    search.leap(with_copies_joined(search.fit))
     search.settle()
     return search
