@@ -102,3 +102,9 @@ def test_large_one_hot_frames(kind, shape):
         tx = frayed.tables.transactions.as_transactions(frame)
         assert tx.n_entries == cells.sum()
         assert list(tx[-50:]) == [sorted(names[row]) for row in cells[-50:]]
+
+
+def test_a_carried_column_is_not_taken_for_items():
+    frame = pd.DataFrame({"basket": [["a", "b"]] * 6000, "antecedent": [[7, 9]] * 6000})
+    tx = Transactions.from_baskets(frame, item="basket", carry="antecedent")
+    assert tx.to_pandas().iloc[-1].tolist() == [5999, ["a", "b"], [7, 9]]

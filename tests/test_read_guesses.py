@@ -294,3 +294,8 @@ def test_returns_are_remarked_on_unless_they_are_left_out(save):
 def test_the_advice_for_a_table_comes_first(save):
     path = save("cap,odour,size\n" + "red,none,big\nbrown,foul,small\nred,foul,big\n" * 9)
     assert read_as_advised(path)[0] == ["cap=red", "odour=none", "size=big"]
+
+
+def test_an_odd_last_item_is_data(save):
+    assert frayed.read(save(BODIES["baskets"] + "Café ☕\n"))[-1] == ["Café ☕"]
+    assert frayed.read(save(BODIES["long"] + "walk-in (till),fig\n"))[-1] == ["fig"]

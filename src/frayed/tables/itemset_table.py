@@ -31,7 +31,9 @@ class ItemsetTable(Table):
             return super()._with_codes()
         codes = pa.array(np.arange(len(self.labels), dtype=np.uint32))
         table = replace(self, labels=codes).to_arrow()  # type: ignore[type-var]
-        return table, dict.fromkeys(ITEMSET_COLUMNS, as_objects(self.labels))
+        names = [name for name in table.column_names if name in ITEMSET_COLUMNS]
+        # Any later column of such a name is one that the user's rows carry.
+        return table, dict.fromkeys(names[: len(self._itemsets())], as_objects(self.labels))
 
     def containing(self, *items: Any) -> Self:
         """The lines that hold all these items."""

@@ -17,6 +17,7 @@ from frayed.readers.sample import Sample, filled
 _SURPRISING = 0.003
 _NEIGHBOURS = 500  # words or cells by which to judge a line's looks
 _MOST_CELLS = 3  # in a line of a title or a note
+_PROSE = re.compile(r"^[(#*]|:|\w \S+ \S")  # as notes are, and few items
 _TITLE_CURE = "set `skip_rows` to the number of title and header lines, or to 0 if there are none"
 _NOTE_CURE = "set `skip_footer` to the number of lines below the data, or to 0 if there are none"
 
@@ -29,12 +30,12 @@ def check_baskets(grid: Grid, sample: Sample, options: ReadOptions, *, has_heade
         is_remark = len(grid) > 2 and sample.rows[0][0].startswith(("# ", "```"))
         if is_apart or is_remark or _are_stray(grid, rows, is_alone):
             raise sample.doubt("it seems to start with a title", _TITLE_CURE)
-    if (
-        is_alone[-1]
-        and options.skip_footer is None
-        and _are_stray(grid, rows[::-1], is_alone[::-1])
-    ):
-        raise _note(grid.row(len(grid) - 1))
+    last = grid.row(len(grid) - 1)
+    is_open = (
+        is_alone[-1] and options.skip_footer is None and _PROSE.search("".join(filled(last)[:1]))
+    )
+    if is_open and _are_stray(grid, rows[::-1], is_alone[::-1]):
+        raise _note(last)
 
 
 def _are_stray(grid: Grid, rows: Ints, is_alone: Mask) -> bool:
@@ -56,7 +57,10 @@ def check_columns(frame: Frame, options: ReadOptions) -> None:
             f"its first row ({listed(filled(_line(frame, 0)), 6)}) is unlike the rest; remove it, "
             "or if it is data set `skip_rows` to the number of title lines, which may be 0"
         )
-    if options.skip_footer is None and _is_stray(frame, frame.n_rows - 1):
+    is_open = options.skip_footer is None and not any(
+        c[-1].as_py().strip() for c in frame.columns[1:]
+    )
+    if is_open and _is_stray(frame, frame.n_rows - 1):
         raise _note(_line(frame, frame.n_rows - 1))
 
 
