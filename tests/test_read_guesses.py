@@ -4,6 +4,7 @@ import json
 import random
 import shlex
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -299,3 +300,110 @@ def test_the_advice_for_a_table_comes_first(save):
 def test_an_odd_last_item_is_data(save):
     assert frayed.read(save(BODIES["baskets"] + "Café ☕\n"))[-1] == ["Café ☕"]
     assert frayed.read(save(BODIES["long"] + "walk-in (till),fig\n"))[-1] == ["fig"]
+
+
+def padded(form, header):
+    rows = [[*row, "", "", ""][:4] for row in ROWS]
+    return f"{header}\n" + baskets(form, rows=rows)
+
+
+def listed(spell):
+    return pd.DataFrame({"tags": list(map(spell, ROWS))}).to_csv()
+
+
+def pivoted():
+    pairs = pd.DataFrame([(n, x) for n, row in enumerate(ROWS) for x in row])
+    return pd.crosstab(pairs[0], pairs[1], margins=True).to_csv()
+
+
+BY_ORDER = {"transaction": "order", "item": "item"}
+AS_BASKETS = {"layout": "baskets"}
+EXPORTS = {
+    "an index and lists": (listed(list), {}),
+    "the same, told the header": (listed(list), {"header": True}),
+    "tuples": (listed(tuple), {}),
+    "NumPy's texts": (listed(lambda row: list(np.array(row))), {}),
+    "R's vectors": (listed(lambda row: f"c({json.dumps(row)[1:-1]})"), {}),
+    "an index and joined items": (listed(",".join), {}),
+    "Python's objects": (listed(lambda row: [{"id": 1, "name": x} for x in row]), {}),
+    "JSON's objects": (listed(lambda row: json.dumps([{"name": x} for x in row])), {}),
+    "a date before the items": (
+        padded("{n},2024-01-01,{x}", "OrderID,Date,Item1,Item2,Item3,Item4"),
+        {},
+    ),
+    "places with names": (padded("{n},{x}", "id,main,second,third,last"), AS_BASKETS),
+    "a description on ragged lines": (
+        baskets("set {n},about {n},{x}"),
+        AS_BASKETS | {"id_column": 0, "ignore": 1},
+    ),
+    "R's row names": (
+        '"order" "item"\n'
+        + "".join(f'"{n}" {own}\n' for n, own in enumerate(lines('{n} "{x}"').splitlines(), 1)),
+        {"separator": "space"},
+    ),
+    "lines with no order": ("order,item\n" + lines("{n},{x}") + "NA,fig\n\\N,nut\nNA,rye\n", {}),
+    "subtotals": (
+        "order,item,n\n"
+        + "".join(
+            "".join(f"{n},{x},1\n" for x in row) + f"{n} Total,,{len(row)}\n"
+            for n, row in enumerate(ROWS)
+        ),
+        BY_ORDER | {"skip_footer": 0},
+    ),
+    "a member and a day": ("Member_number,Date,item\n" + lines("{n},01-07-2015,{x}"), {}),
+    "margins": (pivoted(), {"layout": "onehot"}),
+    "ticked boxes": (
+        "egg,ham,jam,tea\n"
+        + baskets(
+            "{x}",
+            rows=[
+                ["Checked" if x in row else "FALSCH" for x in ("egg", "ham", "jam", "tea")]
+                for row in ROWS
+            ],
+        ),
+        {"layout": "onehot"},
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_other_tools_exports(save, kind):
+    text, options = EXPORTS[kind]
+    assert list(read_as_advised(save(text), **options)) == ROWS
+
+
+def test_gene_sets(save):
+    tx = frayed.read(save(baskets("set {n}\tna\t{x}", "\t"), "sets.gmt"))
+    assert list(tx) == ROWS and tx.row_ids[1].as_py() == "set 1"
+
+
+def test_a_column_named_total_is_an_item_unless_it_sums_the_others(save):
+    tx = frayed.read(save("a,b,total\n1,1,1\n2,0,0\n"), layout="onehot")
+    assert list(tx) == [["a", "b", "total"], ["a"]]
+
+
+def test_a_mark_among_words_is_an_id(save):
+    tx = frayed.read(save("order,item\nEU,tea\nNA,jam\nNA,egg\n"), **BY_ORDER)
+    assert tx.row_ids.to_pylist() == ["EU", "NA"]
+
+
+def test_numbers_under_pandas_numbered_columns(save):
+    frame = pd.DataFrame([[7, 2, 9], [8], [7, 8]] * 9)
+    tx = frayed.read(save(frame.to_csv(index=False)), layout="baskets")
+    assert list(tx) == [["2", "7", "9"], ["8"], ["7", "8"]] * 9
+    with pytest.raises(frayed.InputError, match="records"):
+        frayed.read(save(frame.to_json(), "data.json"), layout="baskets")
+
+
+@pytest.mark.parametrize("form", ["202401{day}", "202401{day}09", "202401{day}093000"])
+def test_times_as_bare_digits(save, form):
+    text = "".join(
+        f"ann,{form.format(day=f'{n + 1:02}')},{x}\n" for n, row in enumerate(ROWS) for x in row
+    )
+    path = save("user,ts,page\n" + text)
+    assert list(frayed.read(path, transaction="user", time="ts", item="page")) == ROWS
+
+
+def test_amounts_of_money_are_binned(save):
+    text = "pay,kind\n" + "".join(f'"${1000 + 7 * n:,}.50",{"ab"[n % 2]}\n' for n in range(99))
+    assert frayed.read(save(text), layout="table").n_items == 6

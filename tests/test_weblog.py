@@ -165,6 +165,7 @@ def test_the_visitor_is_found_before_the_time(read, lead, visitor):
         (V4, "56{i} example.org ", ' 0.00{i} "-"'),
         ("10.0.0.9", "", f' "{V4}, 198.51.100.{{i}}"'),
         ("10.0.0.9", "", f" {V4}"),
+        ("79a59df900b949e5", f"{V4} - 3E57{{i}} WEBSITE.GET.OBJECT key ", ""),  # Amazon S3
         ("10.0.0.9", "", ' rt=0.{i} ua="10.0.1.{i}:80" xff="2001:db8::{n}"'),
         ("10.0.0.9", "", ' "192.168.0.{n}"'),
         ("198.51.100.9", "", f' "{V4}:500{{i}}"'),
@@ -176,6 +177,21 @@ def test_extra_fields_and_forwarded_addresses(read, client, middle, tail):
     tx = read(visits(f"{client} - -", middle, tail))
     assert list(tx) == TWO_SESSIONS
     assert "private address" not in tx.source
+
+
+def test_a_network_with_more_edges_than_visitors(read):
+    rng = random.Random(0)
+    lines = [
+        line(f"172.68.0.{rng.randrange(30)}", minute, "/", agent=f"Firefox/{n}") + f' "81.2.0.{n}"'
+        for minute in range(20)
+        for n in range(9)
+    ]
+    assert len(read(lines)) == 9
+
+
+def test_times_as_pythons_servers_write_them(read):
+    lines = [f'10.0.0.{n} - - [01/Mar/2024 1{n}:00:00] "GET /{n} HTTP/1.1" 200 -' for n in (1, 2)]
+    assert list(read(lines)) == [["/1"], ["/2"]]
 
 
 def test_one_private_address_is_remarked_on(read):

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from frayed.core import labels
 from frayed.core.errors import InputError
 from frayed.core.options import several
 from frayed.layouts import names, numbers
 from frayed.layouts.frame import Frame
-from frayed.layouts.infer import Options, n_blank, named
+from frayed.layouts.infer import Options, find_id, n_blank, named
 from frayed.layouts.list_cells import holds_lists, joined_by
 
 _MOST_COLUMNS = 200
@@ -37,6 +38,8 @@ def advice(frame: Frame, given: Options, *, has_header: bool = True) -> str:
     long = _long(frame, given)
     if "transaction" not in given and len(lists) > 1:
         return f"several columns hold lists; choose one, as {spelled({'item': lists[0]} | header)}"
+    if "transaction" not in given and (slots := _slots(frame)):
+        return f"for an item in each of the last columns set {spelled(slots)}; {_OTHERWISE}"
     cures = [f"for a line per order and item set {spelled(long | header)}"]
     if "time" in long:
         cures = [f"for a visitor's events in sessions set {spelled(long | header)}"]
@@ -44,7 +47,7 @@ def advice(frame: Frame, given: Options, *, has_header: bool = True) -> str:
         cell = {"item": joined[0] if has_header else frame.names.index(joined[0])}
         cell["item_separator"] = joined[1]
         cure = f"for a list of items in a cell set {spelled(cell | header)}"
-        cures = [cure] if "COLUMN" in long.values() or long["item"] == joined[0] else [*cures, cure]
+        cures = [cure] if any(x in ("COLUMN", joined[0]) for x in long.values()) else [*cures, cure]
     if len(cures) == 1 and long["transaction"] == long["item"] == "COLUMN" and not joined:
         return f"for a table set {spelled({'layout': 'table'} | header)}; {cures[0]}; {_OTHERWISE}"
     return "; ".join([*cures, f"{_OTHERWISE}, or to table"])
@@ -74,13 +77,32 @@ def _long(frame: Frame, given: Options) -> dict[str, Any]:
     items = sorted(named(frame, names.ITEM), key=lambda name: names.fits(".*(id|code|sku)", name))
     item = given.get("item", next(iter(items or others * (len(others) == 1)), "COLUMN"))
     found = {"transaction": key, "item": item}
-    if visitors and times:
+    if visitors and times and _holds_days(frame.column(frame.names.index(times[0]))):
+        found["transaction"] = [key, times[0]]
+    elif visitors and times:
         found["time"] = times[0]
     if quantities := named(frame, names.QUANTITY):
         found["quantity"] = quantities[0]
     if key in keys and 10 * n_blank(frame.column(frame.names.index(key))) > frame.n_rows:
         found["fill_down"] = True
     return found
+
+
+def _holds_days(column: Any) -> bool:
+    """Dates with no time of day, which may be spelled in any order."""
+    if not labels.is_text(column.type):
+        return False
+    cells = labels.plain_array(column[:1000])
+    return not pc.match_substring_regex(cells, r"^\w+[-./]\w+[-./]\w+$").false_count
+
+
+def _slots(frame: Frame) -> dict[str, Any] | None:
+    """For columns such as Order, Date, Item 1, Item 2: the options that leave only the items."""
+    stems = (names.stem(frame.names[start:]) for start in range(min(20, len(frame.names))))
+    start = next((n for n, stem in enumerate(stems) if names.fits(names.ITEM, stem)), 0)
+    ids = find_id(frame._replace(names=frame.names[:start]))
+    others = [name for name in frame.names[:start] if name != ids]
+    return {"layout": "baskets", "id_column": ids, "ignore": others} if others else None
 
 
 def _grouped(frame: Frame) -> list[Any]:

@@ -57,7 +57,7 @@ def with_fields(frame: Frame, wanted: list[Any]) -> Frame:
     for name in wanted:
         top, *keys = str(name).split(".")
         if keys and name not in frame.names and top in frame.names:
-            column = frame.column(frame.names.index(top))
+            column = list_cells.with_objects(frame.column(frame.names.index(top)), top)
             for key in keys:
                 column = None if column is None else list_cells.field_of(column, key)
             if column is not None:
@@ -66,6 +66,7 @@ def with_fields(frame: Frame, wanted: list[Any]) -> Frame:
 
 
 def _from_cells(column: Any, name: object, separator: str | None) -> Coded:
+    column = list_cells.with_objects(column, name) if separator is None else column
     if is_list(column.type) and pa.types.is_struct(objects := column.type.value_type):
         fields = [field.name for field in objects]
         key = max(fields, key=lambda key: names.fits(f"{names.ITEM}|title|name", key))

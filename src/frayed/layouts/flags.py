@@ -15,7 +15,8 @@ from frayed.layouts import numbers
 from frayed.layouts.frame import is_arrow
 
 # Only the first two of each say by themselves that a column is one-hot.
-YES_WORDS, NO_WORDS = ("true", "yes", "t", "y", "x"), ("false", "no", "f", "n", "-")
+YES_WORDS = ("true", "yes", "t", "y", "x", "checked", "wahr", "vrai", "verdadero")
+NO_WORDS = ("false", "no", "f", "n", "-", "unchecked", "falsch", "faux", "falso")
 CELLS_AT_ONCE = 1 << 21
 
 

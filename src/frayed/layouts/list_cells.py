@@ -14,8 +14,12 @@ from frayed.core.errors import BadCell
 from frayed.core.rows import offsets_of
 from frayed.layouts.frame import is_arrow
 
-_LIST = re.compile(r"(?:frozenset\()?[\[{](.*)[\]}]\)?|\((.*)\)|(?:frozen)?set\(\)", re.DOTALL)
-_PART = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?=[\s,]|$)|([^,\s][^,]*)""")
+_LIST = re.compile(r"(?:frozenset\()?[\[{](.*)[\]}]\)?|c?\((.*)\)|(?:frozen)?set\(\)", re.DOTALL)
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_PART = re.compile(rf"({_QUOTED})(?=[\s,]|$)|([^,\s][^,]*)")
+_NUMPY_SCALAR = re.compile(rf"\bnp\.\w+\(({_QUOTED}|[^()]*)\)")
+_OBJECT = re.compile(rf"\{{\s*(?:{_QUOTED})\s*:")
+_ASIDE = re.compile(r"""c?\([^'")]""")  # words in brackets, as in (not set), are no tuple
 _SPACED_NUMBERS = re.compile(r"[\d\s.-]+")
 _SEEN = 1000
 
@@ -35,9 +39,7 @@ def holds_lists(column: Any) -> bool:
     if is_arrow(column) and is_list(column.type):
         return True
     cells = _first_texts(column)
-    lists = [
-        cell for cell in cells if cell[0] != "(" and '":' not in cell and _LIST.fullmatch(cell)
-    ]
+    lists = [x for x in cells if _LIST.fullmatch(x) and not (_ASIDE.match(x) or _OBJECT.match(x))]
     is_telling = any(re.search(r"""[,'" ]|^\[\d*\]""", cell) for cell in lists)
     return is_telling and len(lists) >= 0.9 * len(cells)
 
@@ -48,7 +50,7 @@ def holds_mark(column: Any, mark: str) -> bool:
 
 def joined_by(column: Any) -> str | None:
     """The mark that parts texts into items that recur."""
-    cells = set(_first_texts(column))
+    cells = {cell for cell in _first_texts(column) if not _OBJECT.search(cell)}
     for mark in "|;,":
         parts = [part.strip() for cell in cells for part in cell.split(mark)]
         if len(parts) > 1.2 * len(cells) and len(set(parts)) < len(parts):
@@ -67,8 +69,9 @@ def parsed(cells: pa.Array, name: object) -> list[Any]:
 
 
 def _items(cell: str, name: object) -> list[str]:
-    if (found := _LIST.fullmatch(cell)) and not re.search(r"\s\.\.\.[\s,]", cell):
-        inner = found[1] or found[2] or ""
+    is_whole = not (re.search(r"\s\.\.\.[\s,]", cell) or _OBJECT.match(cell))
+    if (found := _LIST.fullmatch(cell)) and is_whole:
+        inner = _NUMPY_SCALAR.sub(r"\1", found[1] or found[2] or "")
         if _SPACED_NUMBERS.fullmatch(inner):
             return inner.split()
         with suppress(ValueError, SyntaxError):
@@ -78,6 +81,24 @@ def _items(cell: str, name: object) -> list[str]:
                 if bare not in ("None", "nan", "NULL")
             ]
     raise BadCell(name, cell, "a whole list", "set `item_separator`, or `transaction`")
+
+
+def with_objects(column: Any, name: object) -> Any:
+    """Texts that spell lists of objects, as JSON or Python do, as such; else the column."""
+    if not any(cell[0] == "[" and _OBJECT.match(cell, 1) for cell in _first_texts(column)):
+        return column
+    places, distinct = labels.distinct_values(labels.trimmed(labels.plain_array(column)))
+    lists = [_objects(cell or "[]", name) for cell in distinct.to_pylist()]
+    keys = dict.fromkeys(key for own in lists for entry in own for key in entry)
+    kind = pa.large_list(pa.struct(dict.fromkeys(map(str, keys), pa.large_string())))
+    return pa.array(lists, kind).take(places)
+
+
+def _objects(cell: str, name: object) -> list[dict[str, Any]]:
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, AttributeError, RecursionError):
+            return [{k: v if v is None else str(v) for k, v in x.items()} for x in parse(cell)]
+    raise BadCell(name, cell, "a whole list of objects", "mend that cell")
 
 
 def field_of(column: Any, key: str) -> Any:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from frayed.core import labels
-from frayed.core.arrays import Floats, Places, pair_keys, split_keys
+from frayed.core.arrays import Floats, Mask, Places, pair_keys, split_keys
 from frayed.core.errors import InputError, counted
 from frayed.core.labels import plain_array, trimmed
 from frayed.core.options import several
@@ -18,6 +18,8 @@ from frayed.layouts.carried import first_of_rows
 from frayed.layouts.coded import Coded, summed
 from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import Frame
+
+_TOTAL = r"(?i)\b(sub)?totals?\b"
 
 
 def from_long(
@@ -51,6 +53,9 @@ def from_long(
     )
     with Job("grouping") as job:
         (row, ids), (codes, item_labels) = job.map(lambda step: step(), steps)
+    if trim and (is_false := _false_orders(ids, row, codes)).any():
+        row = np.append(np.where(is_false, -1, np.cumsum(~is_false) - 1), -1)[row]
+        ids = ids.filter(~is_false)
     rows = Rows.from_pairs(row, codes, len(ids))
     values = None
     if several(value):
@@ -66,6 +71,22 @@ def from_long(
     if carried is not None:
         carried = first_of_rows(carried, row, len(ids))
     return Coded(rows, item_labels, ids, "; ".join(notes), None, carried, values)
+
+
+def _false_orders(ids: pa.Array, row: Places, codes: Places) -> Mask:
+    """In text, a missing mark among numbered ids is no order, nor is a subtotal with no item."""
+    is_false = np.zeros(len(ids), bool)
+    for keys in ids.flatten() if pa.types.is_struct(ids.type) else [ids]:
+        if not labels.is_text(keys.type):
+            continue
+        is_mark = labels.is_missing(numbers.without_marks(keys))
+        if is_mark.any() and pc.match_substring_regex(keys, r"\d").true_count:
+            is_false |= is_mark
+        if codes.min(initial=0) < 0:
+            is_total = np.array(pc.match_substring_regex(keys, _TOTAL))
+            is_total[row[(codes >= 0) & (row >= 0)]] = False
+            is_false |= is_total
+    return is_false
 
 
 def _amounts(frame: Frame, option: str, name: Column) -> Floats:

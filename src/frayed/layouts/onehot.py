@@ -16,7 +16,8 @@ from frayed.core.rows import Rows, check_size
 from frayed.layouts import flags
 from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame, is_arrow
-from frayed.layouts.numbers import Numbers
+from frayed.layouts.names import fits
+from frayed.layouts.numbers import Numbers, parse
 
 _MANY_CELLS = 1 << 16
 _CURE = "name it in `id_column` or `ignore`, or read the data as a table"
@@ -39,6 +40,17 @@ def from_rows(frame: Frame) -> Coded:
     codes, known = _encode_names(names)
     coded = _coded(row, codes[item], len(frame.names), known)
     return coded._replace(row_ids=labels.from_python(frame.names))
+
+
+def ends_in_totals(frame: Frame) -> bool:
+    """Whether the last column is named as a pivot table's margin, and sums up the others."""
+    if len(frame.names) < 3 or not fits("(grand)?totals?|sum|all", frame.names[-1]):
+        return False
+    amounts = [parse(labels.plain_array(frame.column(place))) for place in range(len(frame.names))]
+    if any(own.invalid is not None for own in amounts):
+        return False
+    *cells, totals = (np.nan_to_num(own.values) for own in amounts)
+    return np.allclose(sum(cells), totals) and totals.max(initial=0) > 1
 
 
 def _entries(frame: Frame) -> tuple[Ints, Ints]:

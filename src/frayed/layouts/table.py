@@ -120,7 +120,7 @@ class _ValueReader:
 
 def _amounts(name: object, texts: pa.Array) -> Floats | None:
     """The numbers that a column spells. Codes such as 007 are not numbers."""
-    found = numbers.parse(texts)
+    found = numbers.parse(texts, money=len(texts) > _MANY)
     if len(texts) > _MANY and found.n_invalid <= len(texts) // 10:
         found.checked(
             name,

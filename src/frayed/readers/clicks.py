@@ -36,6 +36,8 @@ def with_starts(frame: Frame, keys: list[str], time: str, gap: float | None) -> 
 
 def _moments(cells: pa.Array, name: str) -> pa.Array:
     """Timestamps, or numbers."""
+    if (found := _compact_times(cells)) is not None:
+        return found
     found = cells
     if labels.is_text(cells.type):
         cells = numbers.without_marks(labels.trimmed(cells))
@@ -53,6 +55,18 @@ def _moments(cells: pa.Array, name: str) -> pa.Array:
     if found is not None and (pa.types.is_timestamp(found.type) or numbers.is_numeric(found.type)):
         return found
     raise BadCell(name, _first_odd(cells), "a clear date and time", cure)
+
+
+def _compact_times(cells: pa.Array) -> pa.Array | None:
+    """Digits such as 202401310930 that all spell a date; as seconds they would be far from now."""
+    if not (labels.is_text(cells.type) or numbers.is_numeric(cells.type)):
+        return None
+    for part in (cells[:100], cells):
+        texts = numbers.without_marks(labels.trimmed(labels.as_text(part)))
+        if pc.match_substring_regex(texts, r"^20\d{6}(\d\d){0,3}$").false_count:
+            return None
+    found = pc.strptime(pc.utf8_rpad(texts, 14, "0"), "%Y%m%d%H%M%S", "s", error_is_null=True)
+    return found if found.null_count == texts.null_count < len(texts) else None
 
 
 def _first_odd(cells: pa.Array) -> str:

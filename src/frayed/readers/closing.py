@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_WORD = re.compile(r"(grand |sub ?)?totals?( ?:.*| \(.*\))?|sum:?", re.IGNORECASE)
+_WORD = re.compile(r"(grand |sub ?)?totals?( ?:.*| \(.*\))?|sum:?|all", re.IGNORECASE)
 _AMOUNT = re.compile(r"\W*\d[\d.,' ]*\W*")
 _RULE = re.compile(r"[-=]{3,}[-=+ ]*|```|\x1a")  # the last ends a file from DOS
 

@@ -6,12 +6,14 @@ import numpy as np
 import pyarrow as pa
 
 from frayed.core.errors import counted
+from frayed.core.options import several
 from frayed.layouts import names
 from frayed.layouts.flags import are_flags
 from frayed.layouts.frame import Frame
 from frayed.readers.closing import is_closing, is_rule
 from frayed.readers.columns import is_new, without_copies
 from frayed.readers.grid import Grid
+from frayed.readers.options import ReadOptions
 from frayed.readers.sample import WIDEST, filled
 
 
@@ -33,7 +35,7 @@ def bare_columns(frame: Frame, has_header: bool) -> tuple[Frame, str]:
     return frame, _note(notes, n_copies)
 
 
-def bare_baskets(grid: Grid, header: list[str]) -> Grid:
+def bare_baskets(grid: Grid, header: list[str], options: ReadOptions) -> Grid:
     start, end, notes = _span(len(grid), grid.row, lambda n: grid.uses[grid.firsts[n]] == 1)
     is_copy, slots = np.zeros(len(grid), bool), filled(header)
     # Under a header of plain words, a line of the same words may be a basket.
@@ -44,6 +46,7 @@ def bare_baskets(grid: Grid, header: list[str]) -> Grid:
         is_copy &= not n_names[~is_copy].any()
     rows = np.arange(len(grid))
     grid = grid.keep(~is_copy & (rows >= start) & (rows < end))
+    grid = grid.blanked(list(map(int, several(options.ignore))))
     grid.note = _note(notes, int(is_copy.sum()))
     return grid
 

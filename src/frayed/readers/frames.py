@@ -60,10 +60,15 @@ def from_frame(
         frame = frame._replace(row_ids=trimmed(frame.row_ids))
     if options.layout == "table":
         return Piece(options, frame, f"a table{with_ids}", categories)
+    note = ""
+    if options.layout == "onehot" and onehot.ends_in_totals(frame):
+        frame, note = frame.without(None, frame.names[-1]), "left out a column of totals"
     if options.transpose:
-        return Piece(options, onehot.from_rows(frame), "one-hot data, an item on each line")
+        how = "one-hot data, an item on each line"
+        return Piece(options, onehot.from_rows(frame), how, note=note)
     if options.layout == "onehot":
-        return Piece(options, onehot.from_columns(frame), f"one-hot data{with_ids}", categories)
+        how = f"one-hot data{with_ids}"
+        return Piece(options, onehot.from_columns(frame), how, categories, note=note)
     coded = baskets.from_frame(frame, item, options.item_separator, trim=categories is not None)
     if options.missing is not None:
         coded = mapped(coded, dict.fromkeys(several(options.missing)))

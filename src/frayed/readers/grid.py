@@ -56,6 +56,15 @@ class Grid:
             return self
         return Grid(self.widths[is_kept], self.codes[np.repeat(is_kept, self.widths)], self.words)
 
+    def blanked(self, places: list[int]) -> "Grid":
+        """With nothing at some places of every row."""
+        if not places:
+            return self
+        codes, blank = self.codes.copy(), pa.array([""], self.words.type)
+        for place in places:
+            codes[self.offsets[:-1][self.widths > place] + place] = len(self.words)
+        return Grid(self.widths, codes, pa.concat_arrays([self.words, blank]))
+
     def count(self, is_counted: Mask) -> Ints:
         """Per row, the cells whose words a mask marks."""
         return np.add.reduceat(is_counted[self.codes], self.offsets[:-1], dtype=np.int64)

@@ -90,7 +90,13 @@ def _document(value: Any, wanted: set[str]) -> Frame:
     if {"columns", "data"} <= set(value) and kinds == {list}:  # pandas' "split"
         return _of_rows([dict(zip(value["columns"], row, strict=False)) for row in value["data"]])
     if kinds == {dict}:  # pandas' "columns", or objects under their ids
-        if all(map(str.isdecimal, parts[0])) and not all(map(str.isdecimal, value)):
+        is_counted = all(map(str.isdecimal, parts[0]))
+        if is_counted and all(map(str.isdecimal, value)) and len(set(map(tuple, parts))) == 1:
+            raise InputError(
+                "its rows and its columns both have numbers for names, so either may be which; "
+                'save it with orient="records"'
+            )
+        if is_counted and not all(map(str.isdecimal, value)):
             return _of_rows([{k: own.get(row) for k, own in value.items()} for row in parts[0]])
         return _of_rows(parts)._replace(row_ids=labels.from_python(list(value)))
     nested = [

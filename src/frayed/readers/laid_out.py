@@ -26,7 +26,8 @@ def read_cells(cells: Cells, sample: Sample, options: ReadOptions, partition: Pa
 def read_planned(cells: Cells, plan: Plan) -> Piece:
     """More lines of a file whose plan is settled."""
     if plan.by_lines:
-        return _baskets(extras.bare_baskets(Grid.of(cells, plan.start), plan.names), plan)
+        grid = extras.bare_baskets(Grid.of(cells, plan.start), plan.names, plan.options)
+        return _baskets(grid, plan)
     if plan.options.layout != "long" and plan.options.id_column is None:
         plan = plan._replace(options=replace(plan.options, id_column=False))
     return _read_columns(cells, plan, None, ())
@@ -52,10 +53,10 @@ def _read_columns(cells: Cells, plan: Plan, sample: Sample | None, partition: Pa
     if sample is not None:
         margins.check_columns(frame, options)
     piece = from_frame(frame, options, partition, [], sample, has_header=plan.has_header)
+    notes = [note, piece.note]
     if sample is not None and piece.options.layout == "long" and options.quantity is None:
-        note = "; ".join(
-            filled([note, unused_returns(sample.from_line(plan.start).as_frame(header))])
-        )
+        notes.append(unused_returns(sample.from_line(plan.start).as_frame(header)))
+    note = "; ".join(filled(notes))
     how = piece.how + " with no header" * (not plan.has_header)
     return piece._replace(how=how, note=note, plan=plan._replace(options=piece.options))
 

@@ -23,7 +23,7 @@ def first_address(texts: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
     return extract(texts, rf'(?:^|[\s"=,(\[])(?P<first>{ADDRESS})(?:[\s",)\]]|$)')["first"]
 
 
-def visitor_addresses(requests: pa.Table) -> tuple[Places, pa.Array]:
+def visitor_addresses(requests: pa.Table, agents: Places) -> tuple[Places, pa.Array]:
     """The code of each request's address, and the addresses."""
     both = pa.chunked_array(requests["client"].chunks + requests["forwarded"].chunks)
     places, written = labels.distinct_values(both)
@@ -32,10 +32,17 @@ def visitor_addresses(requests: pa.Table) -> tuple[Places, pa.Array]:
     is_private = np.append(matches(names, _PRIVATE), False)
     # A private address that a public one passes on means nothing outside its own network.
     is_usable = (forwarded != labels.MISSING) & (is_private[clients] | ~is_private[forwarded])
-    # Visitors outnumber their proxies. A field with fewer addresses holds those of servers.
-    if len(np.unique(forwarded[is_usable])) < len(np.unique(clients[is_usable])):
+    if _fit(forwarded[is_usable], agents[is_usable]) < _fit(clients[is_usable], agents[is_usable]):
         return clients, names
     return np.where(is_usable, forwarded, clients), names
+
+
+def _fit(addresses: Places, agents: Places) -> tuple[bool, int]:
+    """Higher for visitors than for servers: they keep to one browser, and are more in number."""
+    order = np.argsort(addresses, kind="stable")
+    is_repeat = np.diff(addresses[order]) == 0
+    n_repeats, n_changes = int(is_repeat.sum()), np.count_nonzero(np.diff(agents[order])[is_repeat])
+    return 2 * int(n_changes) <= n_repeats, len(addresses) - n_repeats
 
 
 def hides_visitors(addresses: Places, names: pa.Array) -> bool:

@@ -13,8 +13,8 @@ from frayed.readers.stamps import parse_stamps
 _TEXT = r'(?:[^"\\]|\\.)*'
 _START = (
     r"^\s*(?P<lead>\S+ +\S.*?)"
-    r"\[(?P<time>\d\d?/\w{3}/\d{4}:[\d:]{8}(?:\.\d+)? [+-]\d{4}"
-    r'|\d{4}-\d\d-\d\d[T ]\d\d:[\d:. +Z-]+)\] [^"]*"'
+    r"\[(?P<time>\d\d?/\w{3}/\d{4}[: ][\d:]{8}(?:\.\d+)?(?: [+-]\d{4})?"
+    r'|\d{4}-\d\d-\d\d[T ]\d\d:[\d:. +Z-]+)\] (?P<after>[^" ]*)[^"]*"'
 )
 _LINE = (
     _START
@@ -42,15 +42,19 @@ def read_common(lines: pa.Array) -> pa.Table:
     fields = extract(lines, _LINE)
     time_places, stamps = labels.distinct_values(fields["time"])
     lead_places, leads = labels.distinct_values(fields["lead"])
-    tail_places, tails = labels.distinct_values(fields["tail"])
     site, client, second_address = (part.take(lead_places) for part in _split_leads(leads))
     return requests_of(
         parse_stamps(stamps).take(time_places),
         site=site,
         client=client,
-        forwarded=pc.coalesce(second_address, first_address(tails).take(tail_places)),
+        forwarded=pc.coalesce(second_address, *map(_addresses, fields.select(["after", "tail"]))),
         **{name: fields[name] for name in ("method", "target", "status", "agent")},
     )
+
+
+def _addresses(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    places, distinct = labels.distinct_values(texts)
+    return first_address(distinct).take(places)
 
 
 def _split_leads(leads: pa.Array) -> tuple[pa.ChunkedArray, ...]:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import pyarrow.compute as pc
 
@@ -17,6 +18,15 @@ from frayed.readers.planning.separator import SEPARATORS, find_separator
 from frayed.readers.sheets import WORKBOOKS, Sheet
 from frayed.readers.source import SAMPLE_LINES, Source
 
+# A GMT line is a gene set's name, its description, and its genes.
+_GENE_SETS: dict[str, Any] = {
+    "layout": "baskets",
+    "separator": "tab",
+    "header": False,
+    "id_column": 0,
+    "ignore": 1,
+}
+
 
 def read_piece(source: Source, options: ReadOptions) -> Piece:
     layouts, partition = options.layouts, source.partition
@@ -25,6 +35,11 @@ def read_piece(source: Source, options: ReadOptions) -> Piece:
     if source.ending in WORKBOOKS:
         sheet = Sheet(source, options.sheet, options.skip_footer)
         return read_cells(sheet, sheet.sample(options.skip_rows or 0), options, partition)
+    if source.ending == ".gmt" and "baskets" in layouts:
+        options = replace(
+            options, **{k: v for k, v in _GENE_SETS.items() if k not in options.given}
+        )
+        layouts = options.layouts
     source = source.unpacked().without_last(options.skip_footer)
     lines, is_plain = source.first_lines(options.skip_rows or 0), options.separator is None
     if layouts == ["weblog"] or ("weblog" in layouts and weblog.is_weblog(lines)):

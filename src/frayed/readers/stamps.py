@@ -8,8 +8,8 @@ from frayed.core.arrays import Ints
 from frayed.readers.log_fields import extract
 
 _STAMP = (
-    r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4}):(?P<hour>\d\d):(?P<minute>\d\d):"
-    r"(?P<second>\d\d)(?:\.\d+)? (?P<sign>[+-])(?P<zone_hour>\d\d)(?P<zone_minute>\d\d)$"
+    r"^(?P<day>\d\d?)/(?P<month>\w{3})/(?P<year>\d{4})[: ](?P<hour>\d\d):(?P<minute>\d\d):"
+    r"(?P<second>\d\d)(?:\.\d+)?(?: (?P<sign>[+-])(?P<zone_hour>\d\d)(?P<zone_minute>\d\d))?$"
 )
 _ISO_STAMP = (
     r"^(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)[ T](?P<hour>\d\d?):(?P<minute>\d\d)"

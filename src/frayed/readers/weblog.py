@@ -81,8 +81,8 @@ def sessions(requests: pa.Table, gap: float | None, keep: Any, depth: int | None
     requests = requests.filter(pc.and_(pc.is_valid(requests["time"]), is_complete))
     if len(requests) == 0:
         raise InputError("the log has no requests; check that it is the right file")
-    hosts, host_names = visitor_addresses(requests)
     agents, agent_names = labels.encode(requests["agent"])
+    hosts, host_names = visitor_addresses(requests, agents)
     _, visitors = np.unique(pair_keys(hosts, agents + 1), return_inverse=True)
     targets, urls = labels.distinct_values(requests["target"])
     urls = pc.replace_substring_regex(urls, r"^\w+://[^/?]*/?", "/")

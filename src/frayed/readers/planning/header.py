@@ -43,7 +43,9 @@ def find_header(sample: Sample, options: ReadOptions) -> tuple[int, bool | None]
         if wanted <= set(map(folded, row)):
             return n, True
     width = sample.usual_width
-    n = next((n for n, row in enumerate(top) if 2 * len(filled(row)) > width), 0)
+    # pandas and R write no name above the index.
+    is_wide = [2 * len(filled(row)) > width or (not row[0] and all(row[1:])) for row in top]
+    n = is_wide.index(True) if any(is_wide) else 0
     found = options.header or is_header(sample.after(n))
     return (n, found) if found is not False else (0, False)  # only a header has a title above it
 
@@ -55,9 +57,12 @@ def find_basket_header(sample: Sample, options: ReadOptions) -> int | None:
         later = {cell for own in sample.rows[n + 1 :] if own != row for cell in own}
         is_new, known = later.isdisjoint(cells), sum(names.fits(names.KNOWN, c) for c in cells)
         slots = next((own for own in (cells, cells[1:]) if names.stem(own) is not None), None)
-        if slots and (row[:2] == ["", "0"] or shapes_of(slots).isdisjoint(shapes_of(later))):
+        is_padded = len(set(map(len, sample.rows[n:]))) == 1 and not all(sample.column(-1))
+        is_counting = row[:2] == ["", "0"] or (row[0] == "0" and is_padded)
+        if slots and (is_counting or shapes_of(slots).isdisjoint(shapes_of(later))):
             return n
-        if is_new and 2 * known >= len(cells) and (later or known > 1):
+        is_named = 2 * known >= len(cells) or (is_padded and names.fits(names.ID, row[0]))
+        if is_new and is_named and (later or known > 1):
             return n
         if not is_new or options.skip_rows is not None:
             break

@@ -15,6 +15,7 @@ from frayed.readers.options import ReadOptions
 from frayed.readers.plan import Plan
 from frayed.readers.planning import baskets, margins
 from frayed.readers.planning.header import find_basket_header, find_header, is_header
+from frayed.readers.planning.looks import are_numbers
 from frayed.readers.sample import Sample, filled
 from frayed.readers.source import EmptyFile
 
@@ -24,6 +25,11 @@ Planned = tuple[Plan, Grid | None]  # baskets are planned on the whole file, so 
 def plan_cells(cells: Cells, sample: Sample, options: ReadOptions) -> Planned:
     table, body = _plan_columns(cells, sample, options)
     has_names = any(option != "id_column" for option, _ in options.columns)
+    if options.layouts == ["baskets"] and len(set(map(len, body.whole_rows))) > 1:
+        has_names = any(
+            option != "id_column" and (option != "ignore" or not str(name).isdecimal())
+            for option, name in options.columns
+        )
     if "baskets" not in options.layouts or has_names or options.item_separator:
         return table, None
     if options.layouts == ["baskets"]:
@@ -38,13 +44,14 @@ def plan_cells(cells: Cells, sample: Sample, options: ReadOptions) -> Planned:
     if len(head.names) == 1 and options.header is None:
         has_header = bool(is_header(sample))
     cure = advice(head, options.given, has_header=has_header)
-    if len(filled(sample.rows[0])) == 1 < sample.usual_width and table.start <= sample.ends[0]:
+    top = sample.rows[0]
+    if filled(top) == top[:1] and sample.usual_width > 1 and table.start <= sample.ends[0]:
         cure += "; `skip_rows` passes over a title"
     doubt = sample.doubt("its layout is not clear", cure)
     try:
         return _plan_lines(cells, sample, doubt, table)
     except InputError as failure:
-        if failure is not doubt or options.missing is None:
+        if failure is not doubt or options.missing is None or not is_even:
             raise
     return plan_cells(cells, sample, replace(options, layout="table"))
 
@@ -61,7 +68,11 @@ def _plan_columns(cells: Cells, sample: Sample, options: ReadOptions) -> tuple[P
         return Plan(options, cells.separator, sample.start, numbered, False), sample
     header, body = sample.after(n_title).header, sample.after(n_title + 1)
     is_one_short = {len(row) for row in body.whole_rows} == {len(header) + 1}
-    if is_one_short and not names.fits(names.ID, header[0]):
+    if is_one_short and (
+        not names.fits(names.ID, header[0])
+        or options.transaction is not None
+        or are_numbers(body.column(1)) > are_numbers(body.column(len(header)))
+    ):
         ids = body.column(0)
         if len(set(ids)) == len(ids) and any(row[-1].strip() for row in body.whole_rows):
             header = ["", *header]  # R writes no name above its row names
@@ -76,7 +87,7 @@ def _plan_lines(cells: Cells, sample: Sample, doubt: InputError | None, table: P
     has_id = options.id_column is not None and options.id_column is not False
     if has_id and find_column("id_column", options.id_column, header or table.names):  # type: ignore[arg-type]
         return table, None
-    grid = extras.bare_baskets(Grid.of(cells, body.start), header)
+    grid = extras.bare_baskets(Grid.of(cells, body.start), header, options)
     if not len(grid):
         raise doubt or EmptyFile("it has a header but no rows")
     padding = tuple(map(str, several(options.missing)))

@@ -23,7 +23,8 @@ def find_separator(lines: list[str], ending: str) -> str:
         raise InputError(f"both {rivals[0]!r} and {rivals[1]!r} part its lines; set `separator`")
     if not rivals and 2 * sum(" " in line.strip() for line in bare) > len(bare):
         raise InputError(
-            f"spaces may part its items or lie inside them (it starts: {bare[0]:.60}); "
+            "spaces may part its items or lie inside them "
+            f"(it starts: {next(filter(str.strip, lines)).strip():.60}); "
             "set `separator` to space, or to comma for one item a line"
         )
     return [*steady, *rivals, ","][0]
