@@ -63,6 +63,17 @@ def test_long_patterns_are_found_as_maximal_ones():
         frayed.ac_close(tx, **options)
 
 
+def test_long_patterns_among_strays_that_are_nearly_cores():
+    rng = random.Random(1)
+    wholes = [range(start, start + 40) for start in (0, 40, 80)]
+    rows = [
+        [x for x in range(200) if rng.random() < (0.97 if x in whole else 0.03)]
+        for whole in wholes * 1000
+    ]
+    found = frayed.ac_close(rows, min_support=0.05, kind="maximal")
+    assert counts(found).keys() == set(map(frozenset, wholes))
+
+
 def test_a_long_core_in_too_few_rows_gives_way_to_its_short_subsets():
     rows = [range(40)] * 9 + [[0, 1]] + [range(100, 140)] * 10
     found = frayed.ac_close(rows, min_count=10, kind="maximal", max_patterns=10_000)

@@ -110,3 +110,8 @@ def test_the_command_takes_saved_patterns(cli, tmp_path):
     tx = frayed.read(SHOP)
     expected = frayed.match(frayed.summarize(tx), tx)
     assert pl.read_parquet(tmp_path / "matches.parquet").equals(expected)
+
+
+def test_missing_items_are_sorted_whatever_the_other_rows_hold():
+    pattern = frayed.Patterns.from_itemsets([[1, 2, 3]])
+    assert frayed.match(pattern, [[3], [2]], max_missing=2)["missing"].to_list() == [[1, 2], [1, 3]]

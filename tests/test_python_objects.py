@@ -1,9 +1,11 @@
 """Large inputs and outputs take kernels that handle Python's objects. They must change nothing."""
 
+import enum
 import gc
 import pickle
 import random
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -108,3 +110,14 @@ def test_a_carried_column_is_not_taken_for_items():
     frame = pd.DataFrame({"basket": [["a", "b"]] * 6000, "antecedent": [[7, 9]] * 6000})
     tx = Transactions.from_baskets(frame, item="basket", carry="antecedent")
     assert tx.to_pandas().iloc[-1].tolist() == [5999, ["a", "b"], [7, 9]]
+
+
+@pytest.mark.parametrize("n_copies", [1, 30_000])
+def test_a_label_is_its_value_in_data_of_any_size(n_copies):
+    drink = enum.Enum("Drink", {"TEA": "tea"}, type=str)
+    for rows, label in [
+        ([[drink.TEA], ["tea"]], "tea"),
+        ([[Decimal("7.0")], [7]], 7),
+        ([[7, ""], [7]], 7),
+    ]:
+        assert frayed.Transactions.from_baskets(rows * n_copies).labels.to_pylist() == [label]

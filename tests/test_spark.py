@@ -356,3 +356,29 @@ def test_every_call_works_through_spark_connect(java):
     pytest.importorskip("pyspark", "4.0", reason="Spark 3.5 does not ship a Connect server")
     done = run_python("-c", CONNECTED, text=True)
     assert "connected" in done.stdout, done.stderr[-3000:]
+
+
+def test_lines_with_nan_for_an_id_are_left_out(spark):
+    lines = spark.createDataFrame([(1.0, "a"), (float("nan"), "b")], "o double, p string")
+    found = frayed.spark.frequent(lines, transaction="o", item="p", min_count=1)
+    assert list(map(tuple, found.collect())) == [(["a"], 1, 1.0)]
+
+
+def test_timestamps_as_items(spark):
+    noon = datetime.datetime(2024, 1, 1, 12)
+    frame = spark.createDataFrame([("x", [noon])], "g string, items array<timestamp>")
+    for found in (
+        frayed.spark.frequent(frame, min_count=1),
+        frayed.spark.per_group(frame, "g", miner="frequent", min_count=1),
+    ):
+        assert collected(found) == {frozenset([noon]): 1}
+
+
+def test_another_column_named_items(spark):
+    frame = spark.createDataFrame([(2, [1, 2])], "Items int, basket array<long>")
+    found = frayed.spark.frequent(frame, items="basket", min_count=1, kind="closed")
+    assert collected(found) == {frozenset([1, 2]): 1}
+    with pytest.raises(frayed.InputError, match="rename"):
+        frayed.spark.match(frayed.Patterns.from_itemsets([[1]]), frame, items="basket")
+    with pytest.raises(frayed.InputError, match="rename"):
+        frayed.spark.per_group(frame, "Items", items="basket")

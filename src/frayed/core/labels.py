@@ -1,8 +1,10 @@
 """Turns users' labels into item codes and back. Codes follow the labels' sorted order."""
 
 import itertools
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from numbers import Integral
 from typing import Any
 
@@ -95,7 +97,7 @@ def _from_distinct(values: Sequence[Any]) -> pa.Array:
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     distinct = [_plain(value) for _, value in places]
     if len(set(map(type, distinct)) - {type(None)}) > 1:
-        distinct = [int(v) if type(v) is float and v.is_integer() else v for v in distinct]
+        distinct = [int(v) if type(v) in (float, Decimal) and _is_whole(v) else v for v in distinct]
     present = [value for value in distinct if value is not None]
     kinds = {type(value) for value in present}
     if kinds & {tuple, frozenset}:
@@ -116,6 +118,10 @@ def _from_distinct(values: Sequence[Any]) -> pa.Array:
     return pa.array(distinct).take(codes)
 
 
+def _is_whole(number: Any) -> bool:
+    return math.isfinite(number) and number == int(number)
+
+
 def _plain(value: Any) -> Any:
     """A built-in value, with None for every kind of missing one."""
     if isinstance(value, np.generic) and not isinstance(value, np.datetime64):
@@ -126,7 +132,8 @@ def _plain(value: Any) -> Any:
         return str(value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
-    return str(value) if isinstance(value, str) else value
+    # A subclass, such as an enumeration, may print something other than its text.
+    return (str.__str__(value) or None) if isinstance(value, str) else value
 
 
 def distinct_values(values: pa.Array | pa.ChunkedArray) -> tuple[Places, pa.Array]:

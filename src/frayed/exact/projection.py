@@ -3,9 +3,28 @@
 from frayed.core.arrays import Codes
 from frayed.core.compiler import helper, inlined, signed
 from frayed.core.row_table import DROPPED, Selection, index_rows, project_rows, sections, table_size
-from frayed.exact.search_state import DONE, SHORT_OF_BITS, SHORT_OF_TABLES, Root, Step, Workspace
-from frayed.exact.stack import BITS_END, HEADER, N_EXTENSIONS, TABLE_AT, TABLES_END, WORDS, count_of
+from frayed.exact.search_state import (
+    DONE,
+    MAXIMAL,
+    SHORT_OF_BITS,
+    SHORT_OF_TABLES,
+    Root,
+    Step,
+    Workspace,
+)
+from frayed.exact.stack import (
+    BITS_END,
+    HEADER,
+    N_BRANCHES,
+    N_EXTENSIONS,
+    TABLE_AT,
+    TABLES_END,
+    WORDS,
+    count_of,
+)
 from frayed.exact.weighted_bits import fill_bits, plan_words
+
+_LONG_RUN = 8
 
 
 @helper
@@ -34,7 +53,7 @@ def select_rows(step: Step, root: Root, tables: Codes) -> Selection:
 
 
 @inlined
-def project_child(step: Step, selection: Selection, workspace: Workspace) -> int:
+def project_child(step: Step, mode: int, selection: Selection, workspace: Workspace) -> int:
     """Stores the selected rows under the child's extensions alone, numbered in their order."""
     child, found, n_found = step.child, step.child[HEADER:], step.child[N_EXTENSIONS]
     renamed, touched, cursors = workspace.renamed, workspace.touched, workspace.cursors
@@ -45,7 +64,11 @@ def project_child(step: Step, selection: Selection, workspace: Workspace) -> int
         touched[at] = found[2 * at + 1]
         n_entries += count_of(found[2 * at])
         most_stored += min(count_of(found[2 * at]), n_distinct)
-    if prefers_rows(n_distinct, n_found, n_entries / step.n_rows, step.n_rows / step.min_count):
+    # Only on bitsets can the search leap over a long run of items that most rows share.
+    may_leap = mode == MAXIMAL and child[N_BRANCHES] > _LONG_RUN
+    may_leap = may_leap and 2 * count_of(found[2 * _LONG_RUN]) > step.n_rows
+    mean_length, headroom = n_entries / step.n_rows, step.n_rows / step.min_count
+    if prefers_rows(n_distinct, n_found, mean_length, 0.0 if may_leap else headroom):
         table_at = child[TABLES_END]
         table_end = table_at + table_size(n_distinct, n_found, most_stored)
         if table_end > len(workspace.tables):

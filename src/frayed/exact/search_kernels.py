@@ -94,7 +94,8 @@ def search_branches(
             if outcome == DONE:
                 outcome = _add_members(step, goal)
             if outcome == DONE and _order_branches(step, goal):
-                outcome = project_child(step, select_rows(step, root, workspace.tables), workspace)
+                selection = select_rows(step, root, workspace.tables)
+                outcome = project_child(step, goal.mode, selection, workspace)
             if outcome == PRUNED:
                 continue
             if outcome != DONE:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.labels import decode
+from frayed.core.labels import decode, encode
 from frayed.core.parallel import Job, limits_threads
 from frayed.matching.max_missing import MAX_MATCHES, too_many_matches
 from frayed.matching.membership import membership
@@ -60,12 +60,13 @@ def match_table(
     scores = (sizes - missing.lengths) / sizes
     if found.similarities is not None:
         scores[~is_alone] = found.similarities
+    ranks, in_order = encode(labels)  # items that no row holds have the last codes
     table = pa.table(
         {
             "row_id": tx.row_ids.take(rows),
             "pattern": pa.array(assignment, mask=is_alone),
             "score": pa.array(scores, mask=is_alone),
-            "missing": decode(missing, labels),
+            "missing": decode(missing.rename(ranks), in_order),
             "extra": decode(extra, labels),
         }
     )

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, GroupedData, Window
 from pyspark.sql import functions as sql
-from pyspark.sql.types import ArrayType, AtomicType, NumericType
+from pyspark.sql.types import ArrayType, AtomicType, FractionalType, NumericType
 
 from frayed.core import labels
 from frayed.core.errors import InputError
@@ -41,13 +41,17 @@ def as_baskets(
     """A row per basket, with the array column `ITEMS` last and the other columns before it."""
     if not isinstance(frame, DataFrame):
         raise InputError(f"expected a Spark DataFrame, and got {type(frame).__name__}")
+    for option, wanted in (("by", by), ("transaction", transaction)):
+        if any(column_named(frame, option, name).lower() == ITEMS for name in several(wanted)):
+            raise InputError(f"`{option}` cannot be a column named {ITEMS}; rename it")
     if (transaction, item, quantity) != (None, None, None):
         if transaction is None or item is None:
             raise InputError("long data need both `transaction` and `item`")
         keys = [column_named(frame, "transaction", name) for name in several(transaction)]
         groups = [column_named(frame, "by", name) for name in several(by)]
         for key in keys:
-            frame = frame.where(quoted(key).cast("string") != "")
+            is_float = isinstance(frame.schema[key].dataType, FractionalType)
+            frame = frame.where(quoted(key).cast("string") != ("NaN" if is_float else ""))
         if quantity is not None:
             name = column_named(frame, "quantity", quantity)
             if not isinstance(frame.schema[name].dataType, NumericType):
@@ -62,7 +66,7 @@ def as_baskets(
             f"`items` {name!r} holds {kind.simpleString()}, not arrays of plain labels; "
             "for a line per order and item, give `transaction` and `item`"
         )
-    others = (quoted(other) for other in frame.columns if other not in (name, ITEMS))
+    others = (quoted(other) for other in frame.columns if other != name and other.lower() != ITEMS)
     return frame.select(*others, quoted(name).cast(ArrayType(kind.elementType)).alias(ITEMS))
 
 

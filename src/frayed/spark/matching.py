@@ -32,6 +32,8 @@ def match(
     *carried, listed = baskets.schema.fields
     if taken := [field.name for field in carried if field.name.lower() in added]:
         raise InputError(f"match adds the column {taken[0]!r}; rename the frame's own")
+    if transaction is None and len(carried) < len(frame.columns) - 1:
+        raise InputError(f"match cannot keep a second column named {ITEMS}; rename it")
     kinds = listed.dataType.elementType, spark_type(patterns.labels.type)  # type: ignore[attr-defined]
     label = kinds[0] if kinds[0] == kinds[1] or not len(patterns) else StringType()
     if all(isinstance(kind, IntegralType) for kind in kinds):

@@ -80,7 +80,9 @@ def spark_schema(fields: Iterable[pa.Field]) -> StructType:
 
 def _arrow_type(kind: DataType, timed: pa.DataType) -> pa.DataType:
     """Each version of Spark has its own way to name a time zone, so moments keep type `timed`."""
-    return timed if "timestamp" in kind.simpleString() else to_arrow_type(kind)
+    if "timestamp" not in kind.simpleString():
+        return to_arrow_type(kind)
+    return pa.list_(timed.value_type) if pa.types.is_large_list(timed) else timed
 
 
 def _fitted(table: pa.Table, schema: StructType) -> pa.Table:
