@@ -46,6 +46,7 @@ decref = _declared("Py_DecRef", _VOID, _POINTER)
 pending_error = _declared("PyErr_Occurred", _POINTER)
 clear_error = _declared("PyErr_Clear", _VOID)
 type_of = _declared("PyObject_Type", _POINTER, _POINTER)  # a new reference
+untrack = _declared("PyObject_GC_UnTrack", _VOID, _POINTER)
 allocate = _declared("PyType_GenericAlloc", _POINTER, _POINTER, _SIZE)
 as_integer = _declared("PyLong_AsSsize_t", _SIZE, _POINTER)
 as_utf8 = _declared(

@@ -1,6 +1,8 @@
 """Makes Python's lists and tuples. Each kernel returns whether memory sufficed.
 
-Objects come and go in arrays of objects, which a kernel sees as integers.
+Objects come and go in arrays of objects, which a kernel sees as integers. What is made here
+holds only plain values, so it is hidden from the collector of cycles, which would otherwise take
+longer to walk over it than it takes to make.
 """
 
 from frayed.core import python_api as api
@@ -20,6 +22,7 @@ def fill_lists(target: Ints, offsets: Ints, codes: Codes, values: Ints) -> bool:
         for at in range(len(own)):
             api.incref(values[own[at]])
             api.set_list_item(made, at, values[own[at]])
+        api.untrack(made)
         api.decref(target[row])
         target[row] = made
     return True
@@ -36,6 +39,7 @@ def fill_tuples(target: Ints, kind: int, columns: Ints) -> bool:
         for place in range(len(columns)):
             api.incref(columns[place, row])
             api.set_tuple_item(made, place, columns[place, row])
+        api.untrack(made)
         api.decref(target[row])
         target[row] = made
     return True

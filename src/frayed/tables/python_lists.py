@@ -3,16 +3,17 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from frayed.core.arrays import Array, Ints
+from frayed.core.arrays import Array, Codes, Ints
 from frayed.core.limits import WORTH_A_KERNEL
 from frayed.core.rows import starts_of_runs
 
 _LISTS_AT_ONCE = 1 << 18  # between two chances to hear Ctrl-C
+_ROWS_AT_ONCE = 1 << 10  # so few that a loop uses the same memory again, and not new pages
 
 
 @contextmanager
@@ -50,37 +51,67 @@ def _ids(objects: Array) -> Ints:
     return np.ndarray(len(objects), np.int64, objects)
 
 
-def _as_lists(column: pa.ChunkedArray, labels: Array | None) -> Array:
-    from frayed.tables.python_kernels import fill_lists
+class _Lists(NamedTuple):
+    """Lists of the `values` that codes name, to be made on demand."""
 
+    offsets: Ints
+    codes: Codes
+    values: Array
+
+    @staticmethod
+    def of(column: pa.Array, labels: Array | None) -> "_Lists":
+        flat, offsets = column.flatten(), column.offsets.to_numpy()
+        codes = pa.array(np.arange(len(flat), dtype=np.uint32)) if labels is None else flat
+        values = as_objects(flat) if labels is None else labels
+        return _Lists(offsets - offsets[0], codes.to_numpy(), values)
+
+    def fill(self, target: Array, start: int) -> Ints:
+        """Makes the lists from `start` on, and gives their ids."""
+        from frayed.tables.python_kernels import fill_lists
+
+        if not fill_lists(ids := _ids(target), self.offsets[start:], self.codes, _ids(self.values)):
+            raise MemoryError
+        return ids
+
+
+def _as_lists(column: pa.ChunkedArray, labels: Array | None) -> Array:
     lists, done = np.empty(len(column), object), 0
     for batch in pa.table([column], ["lists"]).to_batches(_LISTS_AT_ONCE):
-        chunk = batch["lists"]
-        flat, offsets = chunk.flatten(), chunk.offsets.to_numpy()
-        values = as_objects(flat) if labels is None else labels
-        codes = pa.array(np.arange(len(flat), dtype=np.uint32)) if labels is None else flat
-        target = _ids(lists)[done : (done := done + len(chunk))]
-        if not fill_lists(target, offsets - offsets[0], codes.to_numpy(), _ids(values)):
-            raise MemoryError
+        _Lists.of(batch["lists"], labels).fill(lists[done : (done := done + len(batch))], 0)
     return lists
 
 
-def as_rows(table: pa.Table, labels: dict[str, Array], kind: Any) -> list[Any]:
-    """Each line as a `kind` of tuple."""
+def as_rows(table: pa.Table, labels: dict[str, Array], kind: Any) -> Iterator[list[Any]]:
+    """Each line as a `kind` of tuple, some at a time."""
     if len(table) < WORTH_A_KERNEL and not labels:
-        return list(map(kind._make, zip(*map(as_objects, table.columns), strict=True)))
+        yield list(map(kind._make, zip(*map(as_objects, table.columns), strict=True)))
+        return
     from frayed.tables.python_kernels import fill_tuples
 
-    rows = np.empty(len(table), object)
-    columns = [_shared(table[name], labels.get(name)) for name in table.column_names]
-    if not fill_tuples(_ids(rows), id(kind), np.stack([_ids(own)[at] for own, at in columns])):
-        raise MemoryError
-    return rows.tolist()
+    with collector_paused():
+        columns = [_prepared(table[name], labels.get(name)) for name in table.column_names]
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        n_rows = min(_ROWS_AT_ONCE, len(table) - start)
+        rows, ids = np.empty(n_rows, object), np.empty((len(columns), n_rows), np.int64)
+        lists = []  # keeps them until the tuples do
+        with collector_paused():
+            for place, own in enumerate(columns):
+                if isinstance(own, _Lists):
+                    lists.append(np.empty(n_rows, object))
+                    ids[place] = own.fill(lists[-1], start)
+                else:
+                    ids[place] = own[1][start : start + n_rows]
+            if not fill_tuples(_ids(rows), id(kind), ids):
+                raise MemoryError
+        yield rows.tolist()
 
 
-def _shared(column: pa.ChunkedArray, labels: Array | None) -> tuple[Array, Ints | slice]:
-    """Objects, and the place of each line's. A run of equal numbers, as counts have, gets one."""
+def _prepared(column: pa.ChunkedArray, labels: Array | None) -> _Lists | tuple[Array, Ints]:
+    """Lists to make, or objects and each line's id. A run of equal numbers gets one object."""
+    if is_full_lists(column):
+        return _Lists.of(column.combine_chunks(), labels)
     if not is_full_numbers(column):
-        return as_objects(column, labels), slice(None)
-    is_first = starts_of_runs(numbers := column.to_numpy())
-    return numbers[is_first].astype(object), np.cumsum(is_first) - 1
+        return (objects := as_objects(column)), _ids(objects)
+    starts = np.flatnonzero(starts_of_runs(numbers := column.to_numpy()))
+    objects = numbers[starts].astype(object)
+    return objects, np.repeat(_ids(objects), np.diff(starts, append=len(numbers)))

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 PART_ROWS = 1 << 18
-_ROWS_AT_ONCE = 1 << 14
 
 
 @functools.cache
@@ -127,11 +126,7 @@ class Table(ABC):
     def _rows_in_parts(self) -> Iterator[list[Any]]:
         for part in self.parts():
             table, labels = part._with_codes()
-            kind = _row_type(tuple(table.column_names))
-            for start in range(0, len(table), _ROWS_AT_ONCE):
-                with collector_paused():
-                    rows = as_rows(table.slice(start, _ROWS_AT_ONCE), labels, kind)
-                yield rows
+            yield from as_rows(table, labels, _row_type(tuple(table.column_names)))
 
     def export(self, path: FilePath) -> None:
         """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
