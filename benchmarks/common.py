@@ -36,10 +36,11 @@ def labels_of(name):
     return pl.read_csv(DATA / f"{name}.rows.csv.gz")["label"].fill_null("")
 
 
-def timed(call, runs=5):
-    """The last result and the best time. The collector is off, which helps the peers."""
+def timed(call, runs=5, *, collects=False):
+    """The last result and the best time. With the collector off, the peers gain most."""
     times = []
-    gc.disable()
+    if not collects:
+        gc.disable()
     for _ in range(runs):
         result = None
         start = time.perf_counter()

@@ -38,7 +38,7 @@ def long_frame(name):
     return pd.DataFrame({"order": lines.index, "item": lines.to_numpy()})
 
 
-def from_lists(name, count):
+def from_lists(name, count, collects):
     import fim
 
     rows = lists_of(name)
@@ -46,7 +46,8 @@ def from_lists(name, count):
     n_itemsets = len(mine())
     outputs = [lambda: mine().to_arrow(), lambda: mine().to_pandas(), lambda: list(mine())]
     peers = [functools.partial(miner, rows, supp=-count) for miner in (fim.fpgrowth, fim.eclat)]
-    return n_itemsets, min(timed(peer)[1] for peer in peers), [timed(own)[1] for own in outputs]
+    seconds = [timed(call, collects=collects)[1] for call in (*peers, *outputs)]
+    return n_itemsets, min(seconds[: len(peers)]), seconds[len(peers) :]
 
 
 def mine_one_hot(tool, name, count):
@@ -106,10 +107,10 @@ def frames(title, noun, mine, peers):
     say(f"\n{mean_ratio(ratios)}")
 
 
-def main():
+def lists(title, collects):
     outputs, ratios = ("Arrow", "pandas", "Iterating"), []
     row = table(
-        "Lists of strings in: times as fast as pyfim",
+        title,
         "Data",
         "Count",
         "Itemsets",
@@ -117,11 +118,16 @@ def main():
         *outputs,
     )
     for name, count in CASES:
-        n_itemsets, theirs, ours = from_lists(name, count)
+        n_itemsets, theirs, ours = from_lists(name, count, collects)
         ratios.append([theirs / own for own in ours])
         row(name, count, n_itemsets, theirs, *map(ratio, ratios[-1]))
     say("")
     for output, own in zip(outputs, zip(*ratios, strict=True), strict=True):
         say(f"- {output}: {mean_ratio(own).lower()}")
+
+
+def main():
+    lists("Lists of strings in: times as fast as pyfim", collects=True)
+    lists("The same with Python's garbage collector off", collects=False)
     frames("A one-hot pandas frame in, pandas out", "Itemsets", mine_one_hot, ["rusket", "mlxtend"])
     frames("A long pandas frame in, rules in pandas out", "Rules", mine_long, ["pyfim", "rusket"])
