@@ -388,7 +388,7 @@ def test_a_mark_among_words_is_an_id(save):
 
 
 def test_numbers_under_pandas_numbered_columns(save):
-    frame = pd.DataFrame([[7, 2, 9], [8], [7, 8]] * 9)
+    frame = pd.DataFrame([[7, 2, 9], [8, None, None], [7, 8, None]] * 9)
     tx = frayed.read(save(frame.to_csv(index=False)), layout="baskets")
     assert list(tx) == [["2", "7", "9"], ["8"], ["7", "8"]] * 9
     with pytest.raises(frayed.InputError, match="records"):

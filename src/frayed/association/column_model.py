@@ -28,7 +28,7 @@ class ColumnModel(NamedTuple):
     n_rows: Ints  # by two lines, the rows that have both columns
 
     @staticmethod
-    def fit(rows: Rows, columns: Ints) -> "ColumnModel":
+    def fit(rows: Rows, columns: Ints) -> ColumnModel:
         column_of_entry, row_of_entry = columns[rows.items], rows.row_of_entry
         sizes = np.bincount(column_of_entry[column_of_entry != FREE])
         gappy = np.flatnonzero(sizes < rows.n_rows)

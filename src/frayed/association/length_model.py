@@ -32,7 +32,7 @@ class LengthModel(NamedTuple):
     tiers: list[tuple[range, Strata]]
 
     @staticmethod
-    def fit(item_counts: Ints, rows_by_length: Ints) -> "LengthModel":
+    def fit(item_counts: Ints, rows_by_length: Ints) -> LengthModel:
         """For items that occur. `rows_by_length[k]` rows hold k of them."""
         counts, n_items = (x[::-1].copy() for x in np.unique(item_counts, return_counts=True))
         # Where the margins leave no choice, the commoner item is in every row of the rarer.

@@ -7,6 +7,7 @@ import numpy as np
 
 from frayed.core.arrays import Floats, Ints
 from frayed.core.parallel import Job
+lazy from frayed.association.fisher import fisher_tails
 
 
 class Contingency:
@@ -20,8 +21,6 @@ class Contingency:
 
     @cached_property
     def p_values(self) -> Floats:
-        from frayed.association.fisher import fisher_tails
-
         both, first, second = np.array([self.both, self.first, self.second])
         tails = np.empty(len(self.both))
 

@@ -23,20 +23,20 @@ class PairCounts(NamedTuple):
     seconds: Ints
     counts: Ints
 
-    def take(self, chosen: Ints) -> "PairCounts":
+    def take(self, chosen: Ints) -> PairCounts:
         return PairCounts(*(column[chosen] for column in self))
 
     @staticmethod
-    def stack(parts: Sequence["PairCounts"]) -> "PairCounts":
+    def stack(parts: Sequence[PairCounts]) -> PairCounts:
         return PairCounts(*map(np.concatenate, zip(*parts, strict=True)))
 
     @staticmethod
-    def total(parts: Sequence["PairCounts"]) -> "PairCounts":
+    def total(parts: Sequence[PairCounts]) -> PairCounts:
         firsts, seconds, counts = PairCounts.stack(parts)
         keys, places = np.unique(pair_keys(firsts, seconds), return_inverse=True)
         return PairCounts(*split_keys(keys), sums_by(places, counts).astype(np.int64))
 
-    def with_zeros(self, block: range, ends: Ints) -> "PairCounts":
+    def with_zeros(self, block: range, ends: Ints) -> PairCounts:
         """Also the pairs that never meet, of each first item with the items before its end."""
         items = np.arange(block.start, block.stop)
         widths = np.maximum(ends[items] - items - 1, 0)

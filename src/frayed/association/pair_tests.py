@@ -28,11 +28,11 @@ class ScoredPairs(NamedTuple):
     expected: Floats
     p_values: Floats
 
-    def take(self, chosen: Ints) -> "ScoredPairs":
+    def take(self, chosen: Ints) -> ScoredPairs:
         return ScoredPairs(self.pairs.take(chosen), self.expected[chosen], self.p_values[chosen])
 
     @staticmethod
-    def stack(parts: Sequence["ScoredPairs"]) -> "ScoredPairs":
+    def stack(parts: Sequence[ScoredPairs]) -> ScoredPairs:
         pairs, *columns = zip(*parts, strict=True)
         return ScoredPairs(PairCounts.stack(pairs), *map(np.concatenate, columns))
 
@@ -49,7 +49,7 @@ class PairTester:
     ends: Ints  # for each rank, the first that is too rare for never meeting it to tell anything
 
     @staticmethod
-    def of(margins: Margins, is_tested: Mask, level: float) -> "PairTester":
+    def of(margins: Margins, is_tested: Mask, level: float) -> PairTester:
         counts, is_free = margins.item_counts, margins.columns == FREE
         model = LengthModel.fit(counts[is_free & (counts > 0)], margins.rows_by_length)
         codes = np.flatnonzero(is_tested)

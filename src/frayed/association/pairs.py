@@ -88,7 +88,7 @@ class PairPlan:
         min_item_count: int,
         exclude: Any,
         max_patterns: int,
-    ) -> "PairPlan":
+    ) -> PairPlan:
         share("fdr", fdr, zero=False)
         check_choice("direction", direction, DIRECTIONS)
         return PairPlan(

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+lazy import pandas as pd
 
 from frayed.association.corrections import CORRECTIONS, RuleFamily, RuleSpace
 from frayed.association.measures import MEASURES, Contingency
@@ -17,10 +18,7 @@ from frayed.core.parallel import thread_limit
 from frayed.core.rows import Rows
 from frayed.tables.result import Result
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-COUNTS = ("count", "antecedent_count", "consequent_count")
+COUNTS: tuple[str, ...] = ("count", "antecedent_count", "consequent_count")
 ALWAYS = ("support", "confidence", "lift")
 _MEASURE_NAMES = (*MEASURES, *CORRECTIONS)
 _SIDES = ("antecedent", "consequent")
@@ -54,7 +52,7 @@ class Rules(Result):
     @staticmethod
     def of(
         sides: tuple[Rows, Rows], columns: dict[str, Array], space: RuleSpace, **about: Any
-    ) -> "Rules":
+    ) -> Rules:
         family = RuleFamily(space, _contingency(columns, about["n_rows"]), sides)
         return Rules(
             _antecedents=sides[0], _consequents=sides[1], _columns=columns, _family=family, **about
@@ -75,7 +73,7 @@ class Rules(Result):
         is_kept = self._holding(antecedent, [first]) & self._holding(consequent, [second])
         return self.take(is_kept & self._holding(items, [first, second]))
 
-    def to_mlxtend(self) -> "pd.DataFrame":
+    def to_mlxtend(self) -> pd.DataFrame:
         """The frame that mlxtend's `association_rules` gives, with frozensets for the sides."""
         frame = self.with_measures(*_MLXTEND_MEASURES).to_pandas()
         columns = {f"{side}s": frame[side].map(frozenset) for side in _SIDES}

@@ -29,7 +29,7 @@ class Splits(NamedTuple):
     antecedents: Ints  # whatever the source knows each side by
     consequents: Ints
 
-    def take(self, chosen: Ints) -> "Splits":
+    def take(self, chosen: Ints) -> Splits:
         return Splits._make(column.take(chosen, axis=0) for column in self)
 
 
@@ -47,7 +47,7 @@ class RuleArrays(NamedTuple):
     counts: Ints  # three lines: of both sides together, the antecedents, the consequents
     n_tests: int
 
-    def take(self, chosen: Ints) -> "RuleArrays":
+    def take(self, chosen: Ints) -> RuleArrays:
         sides = self.antecedents.take(chosen), self.consequents.take(chosen)
         return RuleArrays(*sides, self.counts[:, chosen], self.n_tests)
 
@@ -153,7 +153,7 @@ def split_itemsets(
             splits = splits.take(np.flatnonzero(may_follow[items]))
         both, firsts = source.counts[splits.origins], source.count_antecedents(splits)
         kept = np.flatnonzero(both * below >= firsts * above)
-        stored.append((len(kept), _RULE.of(len(kept), sizes[splits.origins[kept]].sum())))
+        stored.append((len(kept), _RULE.of(len(kept), int(sizes[splits.origins[kept]].sum()))))
         limit.less(*np.sum(stored, axis=0))
         splits = splits.take(kept)
         counts = np.array([both[kept], firsts[kept], source.count_consequents(splits)])

@@ -16,6 +16,11 @@ from frayed.core.errors import InputError, check_choice, counted, printable
 from frayed.storage.loading import is_saved
 from frayed.tables.result import Result
 from frayed.tables.transactions import Transactions
+lazy from frayed import synthetic
+lazy from frayed.cli import group_file
+lazy from frayed.matching.match import match_table
+lazy from frayed.recommending.recommend import recommend_table
+lazy from frayed.recommending.recommender import Recommender
 
 
 @dataclass
@@ -78,8 +83,6 @@ def contrast(call: Call) -> None:
 
 
 def _with_groups(call: Call, files: list[str], by: str) -> Transactions:
-    from frayed.cli import group_file
-
     if "groups" in call.given:
         tx, encoding = call.read(files), call.given.get("encoding")
         groups = group_file.read_groups(call.given["groups"], by, len(tx), encoding)
@@ -96,9 +99,6 @@ def _with_groups(call: Call, files: list[str], by: str) -> Transactions:
 
 
 def recommend(call: Call) -> None:
-    from frayed.recommending.recommend import recommend_table
-    from frayed.recommending.recommender import Recommender
-
     name, has_baskets = call.given["saved"], "files" in call.given
     if not has_baskets:
         if "save_model" not in call.given:
@@ -133,14 +133,12 @@ def _open_baskets(call: Call) -> Transactions:
         return Call({"files": call.given["files"]}, call.output).read()
 
 
-def _save_model(call: Call, model: "frayed.Recommender") -> None:
+def _save_model(call: Call, model: Recommender) -> None:
     model.save(call.given["save_model"])
     call.output.say(f"Wrote {call.given['save_model']}")
 
 
 def match(call: Call) -> None:
-    from frayed.matching.match import match_table
-
     patterns, tx = frayed.load(call.given["saved"]), call.read()
     table = match_table(patterns, tx, **call.options)
     alone = table["pattern"].null_count
@@ -156,8 +154,6 @@ def validate(call: Call) -> None:
 
 
 def generate(call: Call) -> None:
-    from frayed import synthetic
-
     shape, options = (
         call.given.get("shape", "quest"),
         call.among(("n_rows", "n_items", "n_patterns", "seed")),

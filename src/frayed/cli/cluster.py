@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
+lazy from pyspark.sql import DataFrame
 
 import frayed
 from frayed.cli.actions import Call
@@ -20,9 +21,6 @@ from frayed.spark.session import session_on
 from frayed.spark.streamed import Streamed
 from frayed.tables.patterns import Patterns
 from frayed.tables.result import plain_parameters
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
 
 
 def run_on_spark(call: Call) -> None:
@@ -63,7 +61,7 @@ def _contrast(call: Call) -> None:
 @contextmanager
 def _baskets(
     call: Call, files: list[str], by: list[str], *, splits_orders: bool = True
-) -> Iterator["DataFrame"]:
+) -> Iterator[DataFrame]:
     with session_on(call.given["spark"]) as session:
         options = ReadOptions(**call.among(READING))
         frame, how = read_baskets(session, files, options, by, splits_orders=splits_orders)
@@ -71,7 +69,7 @@ def _baskets(
         yield frame
 
 
-def _collected(found: "DataFrame", options: dict[str, Any]) -> Patterns:
+def _collected(found: DataFrame, options: dict[str, Any]) -> Patterns:
     limit = options.get("max_patterns", MAX_PATTERNS)
     if (n_found := found.count()) > limit:
         raise TooManyPatterns(

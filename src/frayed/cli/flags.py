@@ -11,7 +11,7 @@ def number(text: str) -> float:
     """Takes 0.25, 1/4 and 25%."""
     try:
         return float(Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
-    except (ValueError, ZeroDivisionError, OverflowError):
+    except ValueError, ZeroDivisionError, OverflowError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.25 or 25%") from None
 
 

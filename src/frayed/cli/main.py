@@ -14,6 +14,9 @@ from frayed.cli.flags import with_flags
 from frayed.cli.parser import build_parser
 from frayed.core.errors import InputError, TooManyPatterns, printable
 from frayed.core.progress import compile_notice
+lazy from frayed.cli import actions, output
+lazy from frayed.cli.cluster import run_on_spark
+lazy from frayed.core.parallel import thread_limit
 
 _YOUNG_OBJECTS = 500_000  # more than loading makes, as collections would find nothing then
 
@@ -27,14 +30,11 @@ def main(arguments: Sequence[str], *, owns_process: bool = False) -> int:
             return 0
         if owns_process and given.get("threads", 0) > 0:
             _cap_pools(given["threads"])
-        from frayed.cli import actions, output
-        from frayed.core.parallel import thread_limit
-
         action = getattr(actions, COMMANDS[given["command"]].action)
         if "by" in given and "spark" not in given and "by" in ON_SPARK.get(given["command"], ()):
             raise InputError("`by` needs `spark`; for this machine alone, set it to 'local[*]'")
         if "spark" in given:
-            from frayed.cli.cluster import run_on_spark as action
+            action = run_on_spark
         with thread_limit(given.get("threads")):
             action(actions.Call(given, output.Output(given, arguments)))
         sys.stdout.flush()

@@ -20,6 +20,7 @@ from frayed.tables.plain import PlainTable
 from frayed.tables.result import Result
 from frayed.tables.table import Table
 from frayed.tables.transactions import Transactions
+lazy from frayed.report.page import write_report
 
 
 class Output:
@@ -57,8 +58,6 @@ class Output:
         if self.order:
             result = result.sort(self.order)
         if self.report is not None:
-            from frayed.report.page import write_report
-
             hint = with_flags(result.hint)
             write_report(result, self.report, tx, self.command, order=self.order, hint=hint)
         if self.all_items:

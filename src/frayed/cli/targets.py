@@ -14,6 +14,8 @@ from frayed.storage import export
 from frayed.storage.atomic import check_writable, real_path
 from frayed.storage.loading import is_saved
 from frayed.storage.signatures import kind_of
+lazy from frayed.report.page import check_report
+lazy from frayed.storage.recommenders import check_model_name
 
 Identity = tuple[int, int] | str
 
@@ -39,12 +41,8 @@ def check_targets(given: Mapping[str, Any]) -> None:
 
 def _check_form(flag: str, name: str) -> None:
     if flag == "report":
-        from frayed.report.page import check_report
-
         check_report(name)
     elif flag == "save_model":
-        from frayed.storage.recommenders import check_model_name
-
         check_model_name(name)
         check_writable(name)
     else:

@@ -1,5 +1,6 @@
 """The errors that frayed raises on purpose, and the wording of its messages."""
 
+import importlib
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -32,6 +33,13 @@ def missing_extra(feature: str, extra: str) -> InputError:
     return InputError(
         f'{feature} needs the "{extra}" extra: run pip install ".[{extra}]" in frayed\'s folder'
     )
+
+
+def require_extra(module: str, feature: str, extra: str) -> None:
+    try:
+        importlib.import_module(module)
+    except ImportError:
+        raise missing_extra(feature, extra) from None
 
 
 def counted(number: int, noun: str) -> str:

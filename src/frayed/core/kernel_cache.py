@@ -39,7 +39,7 @@ class _Locator(caching._CacheLocator):
         self._py_file = path
 
     @classmethod
-    def from_function(cls, function: Any, path: str) -> "_Locator":
+    def from_function(cls, function: Any, path: str) -> _Locator:
         return cls(path)
 
     def get_cache_path(self) -> str:

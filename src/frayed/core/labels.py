@@ -7,6 +7,7 @@ from contextlib import suppress
 from decimal import Decimal
 from numbers import Integral
 from typing import Any
+lazy import difflib
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,7 @@ from frayed.core.arrays import Codes, Ints, Mask, Places
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
 from frayed.core.rows import Rows, starts_of_runs
+lazy from frayed.core.spelling import Speller
 
 MISSING = -1
 _CHUNK_ROWS = 1 << 16
@@ -241,8 +243,6 @@ def decode(rows: Rows, labels: pa.Array) -> pa.ChunkedArray:
 def _taker(labels: pa.Array, n_entries: int) -> Callable[[Codes], pa.Array]:
     """The quickest way to look up so many labels."""
     if labels.type == pa.large_string() and n_entries > max(_ENTRIES_PER_TASK // 2, len(labels)):
-        from frayed.core.spelling import Speller
-
         return Speller(labels).take
     return lambda codes: pc.take(labels, pa.array(codes), boundscheck=False)
 
@@ -291,8 +291,6 @@ def codes_of(option: str, wanted: Any, known: pa.Array) -> Ints:
 
 def suggestion(unknown: Any, known: pa.Array) -> str:
     """A question that names a label of nearly that spelling, if there is one."""
-    import difflib
-
     names = {name.lower(): name for name in as_text(known[:50_000]).to_pylist()}
     close = difflib.get_close_matches(str(unknown).lower(), names, n=1)
     return f"did you mean {names[close[0]]!r}?" if close else ""

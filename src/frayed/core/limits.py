@@ -27,11 +27,11 @@ class Limit(NamedTuple):
     n_bytes: int
 
     @staticmethod
-    def of(max_patterns: int) -> "Limit":
+    def of(max_patterns: int) -> Limit:
         """A higher `max_patterns` than the default allows more memory in proportion."""
         return Limit(max_patterns, _BYTES_A_PATTERN * max(max_patterns, MAX_PATTERNS))
 
-    def less(self, n_patterns: int, n_bytes: int) -> "Limit":
+    def less(self, n_patterns: int, n_bytes: int) -> Limit:
         """What remains once so much is held."""
         if n_patterns > self.n_patterns or n_bytes > self.n_bytes:
             raise LimitPassed

@@ -11,17 +11,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
 from frayed.core.options import whole_number
 from frayed.core.progress import ProgressBar
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
-
-Arguments = ParamSpec("Arguments")
 
 _POLL_SECONDS = 0.1
 
@@ -40,7 +35,9 @@ def thread_limit(threads: int | None) -> Iterator[None]:
         THREAD_LIMIT.reset(token)
 
 
-def limits_threads(function: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
+def limits_threads[Outcome, **Arguments](
+    function: Callable[Arguments, Outcome],
+) -> Callable[Arguments, Outcome]:
     """Makes a public function's `threads` keyword hold for all its work, encoding included."""
 
     @functools.wraps(function)
@@ -77,7 +74,7 @@ class Job:
     def __exit__(self, *_: object) -> None:
         self._bar.close()
 
-    def map(
+    def map[Task, Outcome](
         self,
         work: Callable[[Task], Outcome],
         tasks: Sequence[Task],
@@ -121,12 +118,16 @@ class Job:
             raise failures[0]
         return results
 
-    def _unless_stopped(self, work: Callable[[Task], Outcome], task: Task) -> Outcome:
+    def _unless_stopped[Task, Outcome](
+        self, work: Callable[[Task], Outcome], task: Task
+    ) -> Outcome:
         if self.stop[0]:
             raise _Stopped
         return work(task)
 
-    def ranges(self, work: Callable[[int, int], Outcome], size: int, grain: int) -> list[Outcome]:
+    def ranges[Outcome](
+        self, work: Callable[[int, int], Outcome], size: int, grain: int
+    ) -> list[Outcome]:
         """The results of `work(start, end)` over pieces of `range(size)`, about `grain` each.
 
         The pieces do not depend on the number of threads, so neither do sums over them.

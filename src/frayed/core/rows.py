@@ -36,19 +36,19 @@ class Rows(NamedTuple):
         return np.repeat(np.arange(self.n_rows), self.lengths)
 
     @staticmethod
-    def from_lengths(lengths: Integers, items: Integers) -> "Rows":
+    def from_lengths(lengths: Integers, items: Integers) -> Rows:
         """Rows from entries that are already grouped and in order."""
         return Rows(offsets_of(lengths), np.require(items, np.uint32, ["C", "W"]))
 
     @staticmethod
-    def from_lines(lines: Integers) -> "Rows":
+    def from_lines(lines: Integers) -> Rows:
         """Rows of one length, from a matrix whose lines may be in any order."""
         n_rows, length = lines.shape
         ordered = np.sort(lines, axis=1) if length > 1 else lines
         return Rows(np.arange(n_rows + 1) * length, ordered.astype(np.uint32, order="C").ravel())
 
     @staticmethod
-    def from_pairs(row: Integers, item: Integers, n_rows: int) -> "Rows":
+    def from_pairs(row: Integers, item: Integers, n_rows: int) -> Rows:
         """Rows from (row, item) pairs in any order, without repeats and negative codes."""
         check_size(n_rows, len(item))
         if len(item) and min(item.min(), row.min()) < 0:
@@ -65,13 +65,13 @@ class Rows(NamedTuple):
             return Rows.stack(job.ranges(sort_part, n_rows, n_rows * _SORTED_AT_ONCE // len(row)))
 
     @staticmethod
-    def from_keys(keys: Ints, n_rows: int) -> "Rows":
+    def from_keys(keys: Ints, n_rows: int) -> Rows:
         """The inverse of `keys`."""
         offsets = np.searchsorted(keys, pair_keys(np.arange(n_rows + 1), np.zeros(1, np.int64)))
         return Rows(offsets, keys.astype(np.uint32))
 
     @staticmethod
-    def stack(parts: Sequence["Rows"]) -> "Rows":
+    def stack(parts: Sequence[Rows]) -> Rows:
         parts = parts or [NO_ROWS]
         if len(parts) == 1:
             return parts[0]
@@ -81,11 +81,11 @@ class Rows(NamedTuple):
             at += part.n_rows
         return Rows(offsets, np.concatenate([part.items for part in parts]))
 
-    def with_empty_row(self) -> "Rows":
+    def with_empty_row(self) -> Rows:
         """The rows and then an empty one, which can stand for none."""
         return Rows(np.append(self.offsets, self.offsets[-1]), self.items)
 
-    def equals(self, other: "Rows") -> bool:
+    def equals(self, other: Rows) -> bool:
         return np.array_equal(self.offsets, other.offsets) and np.array_equal(
             self.items, other.items
         )
@@ -97,7 +97,7 @@ class Rows(NamedTuple):
     def row(self, index: int) -> Codes:
         return self.items[self.offsets[index] : self.offsets[index + 1]]
 
-    def between(self, start: int, end: int) -> "Rows":
+    def between(self, start: int, end: int) -> Rows:
         offsets = self.offsets[start : end + 1]
         return Rows(offsets - offsets[0], self.items[offsets[0] : offsets[-1]])
 
@@ -106,16 +106,16 @@ class Rows(NamedTuple):
         starts = self.offsets[chosen]
         return spread(starts, self.offsets[chosen + 1] - starts)
 
-    def take(self, chosen: Integers | slice) -> "Rows":
+    def take(self, chosen: Integers | slice) -> Rows:
         if isinstance(chosen, slice):
             return self.between(chosen.start, chosen.stop)
         starts = self.offsets[chosen]
         return self.spans(starts, self.offsets[chosen + 1] - starts)
 
-    def spans(self, starts: Integers, lengths: Integers) -> "Rows":
+    def spans(self, starts: Integers, lengths: Integers) -> Rows:
         return Rows.from_lengths(lengths, self.items[spread(starts, lengths)])
 
-    def keep(self, entries: Mask) -> "Rows":
+    def keep(self, entries: Mask) -> Rows:
         """The same rows with only the entries that a mask marks."""
         return Rows(offsets_of(entries)[self.offsets], self.items[entries])
 
@@ -127,16 +127,16 @@ class Rows(NamedTuple):
         """A mask of the rows that hold all of some distinct items."""
         return self.sums(np.isin(self.items, items)) == len(items)
 
-    def transposed(self, n_items: int) -> "Rows":
+    def transposed(self, n_items: int) -> Rows:
         """The rows that hold each item."""
         return Rows.from_pairs(self.items, self.row_of_entry, n_items)
 
-    def holds(self, other: "Rows") -> Mask:
+    def holds(self, other: Rows) -> Mask:
         """Per entry of `other`, whether the row of the same number here holds that item."""
         keys, wanted = np.append(self.keys(), -1), other.keys()
         return keys[np.searchsorted(keys[:-1], wanted)] == wanted
 
-    def rename(self, codes: Integers) -> "Rows":
+    def rename(self, codes: Integers) -> Rows:
         """The rows under new item codes. An item whose new code is negative is left out."""
         if np.array_equal(codes, np.arange(len(codes))):
             return self

@@ -77,7 +77,7 @@ class WeightedRows:
         starts = self._item_starts[: self.n_items + 1].astype(np.int64)
         return Rows(starts - starts[0], self._entries[starts[0] : starts[-1]])
 
-    def subset(self, chosen: Integers) -> "WeightedRows":
+    def subset(self, chosen: Integers) -> WeightedRows:
         return WeightedRows(self.rows, self.n_items, chosen=chosen, weights=self.weights)
 
 

@@ -26,7 +26,7 @@ class ExactSearch:
     @staticmethod
     def of(
         job: Job, rows: Rows, n_items: int, required: Integers, excluded: Integers
-    ) -> "ExactSearch":
+    ) -> ExactSearch:
         rows = rows.take(np.flatnonzero(rows.holding(required))) if len(required) else rows
         item_counts = count_items(job, rows, n_items)
         item_counts[excluded] = 0

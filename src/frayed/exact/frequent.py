@@ -82,7 +82,7 @@ class ExactPlan:
         min_count: int | None,
         kind: str,
         top_k: int | None,
-    ) -> "ExactPlan":
+    ) -> ExactPlan:
         check_choice("kind", kind, KINDS)
         if top_k is not None and min_support is None and min_count is None:
             if kind == "maximal":

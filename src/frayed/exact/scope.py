@@ -34,7 +34,7 @@ class Scope:
         contains: Any = None,
         exclude: Any = None,
         max_patterns: int = MAX_PATTERNS,
-    ) -> "Scope":
+    ) -> Scope:
         shortest = whole_number("min_length", min_length)
         longest = NO_MAX_LENGTH
         if max_length is not None:

@@ -26,7 +26,7 @@ class Family(NamedTuple):
     log_weights: Floats  # each one's share of the error rate
 
     @staticmethod
-    def of(patterns: Patterns, share: float = 1.0) -> "Family":
+    def of(patterns: Patterns, share: float = 1.0) -> Family:
         """For patterns that were found without a look at the groups."""
         weight = math.log(share / max(1, len(patterns)))
         return Family(patterns, np.full(len(patterns), weight))

@@ -86,8 +86,9 @@ def contrast_of(
         p_bh[passes],
     )
     itemsets, held = _items_of(rows, families, parts, passes)
-    itemsets, shares = by_difference(itemsets, held, lines.counts, sizes[lines.groups], sizes.sum())
-    support = lines.counts / sizes[lines.groups]
+    own_sizes = sizes[lines.groups]
+    itemsets, shares = by_difference(itemsets, held, lines.counts, own_sizes, int(sizes.sum()))
+    support = lines.counts / own_sizes
     rest_support = lines.rest_counts / (sizes.sum() - sizes[lines.groups])
     with np.errstate(divide="ignore"):
         columns = {"count": lines.counts, "support": support, "rest_support": rest_support}

@@ -29,7 +29,7 @@ class Strata(NamedTuple):
     n_rows: Ints  # groups by lengths
 
     @staticmethod
-    def of(rows: Cells, n_groups: int) -> "Strata":
+    def of(rows: Cells, n_groups: int) -> Strata:
         lengths = np.unique(rows.lengths)
         return Strata(lengths, _by_length(rows, rows.groups, n_groups, lengths))
 

@@ -20,6 +20,7 @@ from frayed.layouts.coded import Coded, joined
 from frayed.layouts.column_names import Column, Columns
 from frayed.layouts.frame import Frame, as_column, as_frame, index_of, is_arrow, is_frame, is_from
 from frayed.layouts.list_cells import is_list
+lazy from frayed.layouts.python_baskets import from_python_baskets
 
 _SPLIT = 'split text into lists first, as in frame[column].str.split(",")'
 
@@ -133,8 +134,6 @@ def from_any(
 
 def _from_python(baskets: list[Any]) -> Coded:
     if len(baskets) * max(10, length_hint(baskets[0]) if baskets else 0) >= WORTH_A_KERNEL:
-        from frayed.layouts.python_baskets import from_python_baskets
-
         coded = from_python_baskets(baskets)
         if coded is None and (plain := labels.as_sequences(baskets)) is not baskets:
             coded = from_python_baskets(baskets := plain)

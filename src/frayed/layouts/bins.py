@@ -19,7 +19,7 @@ class Bins(NamedTuple):
     highs: list[float]
 
     @staticmethod
-    def of(column: str, numbers: Floats, counts: Ints, n_bins: int) -> "Bins":
+    def of(column: str, numbers: Floats, counts: Ints, n_bins: int) -> Bins:
         """Bins of about equally many rows that never split a value. Few values stay apart."""
         is_known = ~np.isnan(numbers)
         steps, step_of = np.unique(numbers[is_known], return_inverse=True)
@@ -57,7 +57,7 @@ class Attributes(NamedTuple):
     bins: Mapping[str, Bins]  # of the numeric columns
     numbers: Mapping[str, Floats]  # their cells, before binning
 
-    def take(self, chosen: Ints | slice) -> "Attributes":
+    def take(self, chosen: Ints | slice) -> Attributes:
         return self._replace(numbers={name: own[chosen] for name, own in self.numbers.items()})
 
 

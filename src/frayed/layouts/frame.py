@@ -37,7 +37,7 @@ class Frame(NamedTuple):
 
     def without(
         self, id_column: Column | None, ignore: Columns = None, carry: Columns = None
-    ) -> "Frame":
+    ) -> Frame:
         """The frame less some columns, with the id column as its row ids."""
         dropped = {self.place("ignore", name) for name in several(ignore)}
         dropped |= {self.place("carry", name) for name in several(carry)}

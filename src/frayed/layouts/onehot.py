@@ -18,6 +18,7 @@ from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame, is_arrow
 from frayed.layouts.names import fits
 from frayed.layouts.numbers import Numbers, parse
+lazy from frayed.layouts.flag_columns import rows_of_flags
 
 _MANY_CELLS = 1 << 16
 _CURE = "name it in `id_column` or `ignore`, or read the data as a table"
@@ -50,7 +51,7 @@ def ends_in_totals(frame: Frame) -> bool:
     if any(own.invalid is not None for own in amounts):
         return False
     *cells, totals = (np.nan_to_num(own.values) for own in amounts)
-    return np.allclose(sum(cells), totals) and totals.max(initial=0) > 1
+    return np.allclose(sum(cells), totals) and bool(totals.max(initial=0) > 1)
 
 
 def _entries(frame: Frame) -> tuple[Ints, Ints]:
@@ -104,8 +105,6 @@ def from_matrix(matrix: Any, names: Sequence[Any] | None) -> Coded:
         return _coded(entries.row[is_held], codes[entries.col[is_held]], n_rows, known)
     is_held = matrix if matrix.dtype == bool else matrix > 0
     if is_held.flags.f_contiguous and is_held.size >= _MANY_CELLS and codes.min() >= 0:
-        from frayed.layouts.flag_columns import rows_of_flags
-
         return Coded(rows_of_flags(is_held.T, codes), known)
     row, column = np.divmod(np.flatnonzero(is_held), max(1, n_columns))
     return _coded(row, codes[column], n_rows, known)

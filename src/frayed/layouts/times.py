@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import polars as pl
 
 _DAYS = {
     r"\d{4}-\d\d?-\d\d?": ["%Y-%m-%d"],
@@ -43,8 +44,6 @@ def parse_times(texts: pa.Array) -> pa.Array | None:
 
 
 def _only_reading(texts: pa.Array, forms: list[str], kind: str) -> pa.Array | None:
-    import polars as pl
-
     column = pl.Series(texts).str
     readings = [column.strptime(getattr(pl, kind), form, strict=False) for form in forms]
     fitting = [own for own in readings if own.null_count() == texts.null_count]

@@ -1,17 +1,13 @@
 """Which rows match which patterns, as a pandas frame that joins back to the data."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+lazy import pandas as pd
 
-from frayed.core.errors import InputError, missing_extra
+from frayed.core.errors import InputError, require_extra
 from frayed.core.parallel import Job, limits_threads
 from frayed.matching.membership import membership
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Data, as_transactions
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_CELLS = 2_000_000_000
 
@@ -19,17 +15,14 @@ MOST_CELLS = 2_000_000_000
 @limits_threads
 def indicators(
     patterns: Patterns, data: Data, *, max_missing: int | None = None, threads: int | None = None
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """A line per row under its id, and a column of booleans per pattern, named by its position.
 
     >>> pair = Patterns.from_itemsets([["a", "b"]])
     >>> indicators(pair, {"o1": ["a", "b", "c"], "o2": ["a"]}).to_dict()
     {0: {'o1': True, 'o2': False}}
     """
-    try:
-        import pandas as pd
-    except ImportError:
-        raise missing_extra("indicators", "pandas") from None
+    require_extra("pandas", "indicators", "pandas")
     tx = as_transactions(data).aligned(check_patterns(patterns))
     if len(tx) * len(patterns) > MOST_CELLS:
         raise InputError(

@@ -1,9 +1,8 @@
 """A table of which rows match which patterns."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyarrow as pa
+lazy import polars as pl
 
 from frayed.core.labels import decode, encode
 from frayed.core.parallel import Job, limits_threads
@@ -14,13 +13,10 @@ from frayed.tables.display import to_polars
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Data, as_transactions
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def match(
     patterns: Patterns, data: Data, *, max_missing: int | None = None, threads: int | None = None
-) -> "pl.DataFrame":
+) -> pl.DataFrame:
     """A line per row and pattern that match: `row_id`, `pattern`, `score`, `missing`, `extra`.
 
     `pattern` is a position in `patterns`, and null for a row that matches none. Each miner's own

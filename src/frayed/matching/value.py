@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from frayed.tables.matcher import Matches
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Transactions
 
-Miner = TypeVar("Miner", bound=Callable[..., Patterns])
-
 
 def values_of_matches(patterns: Patterns, tx: Transactions, found: Matches) -> Floats:
     """For each match, the value of the pattern's items in the row."""
@@ -24,7 +22,7 @@ def values_of_matches(patterns: Patterns, tx: Transactions, found: Matches) -> F
     return sums_by(matches, tx.values[np.searchsorted(tx.coded().keys(), keys)], len(found.rows))
 
 
-def with_value(miner: Miner) -> Miner:
+def with_value[Miner: Callable[..., Patterns]](miner: Miner) -> Miner:
     """Adds the column `value` to a miner's result, if its data have values."""
 
     @functools.wraps(miner)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from frayed.core.rows import NO_ROWS, Rows
 from frayed.overlaps import bitset_kernels as kernels
 from frayed.overlaps.bitset_kernels import BLOCK_ROWS
 
-Outcome = TypeVar("Outcome")
 _PATTERNS_PER_TASK = 1 << 16
 
 
@@ -40,7 +39,7 @@ class BitsetScan:
         self._n_lines = int(is_used.sum()) + 1
         self._spare: list[tuple[Ints, Ints]] = []
 
-    def map(
+    def map[Outcome](
         self, work: Callable[[Block, int, int], Outcome], grain: int = _PATTERNS_PER_TASK
     ) -> list[Outcome]:
         """The results of `work(block, first, last)` for each block and range of patterns."""

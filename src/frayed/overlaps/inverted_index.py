@@ -19,18 +19,18 @@ class InvertedIndex(NamedTuple):
     touched: Codes  # a tally writes one place past the rows that it lists
 
     @staticmethod
-    def of(rows: Rows, n_items: int) -> "InvertedIndex":
+    def of(rows: Rows, n_items: int) -> InvertedIndex:
         return _with_work_arrays(rows.transposed(n_items), rows.lengths)
 
     @staticmethod
-    def of_merged(data: WeightedRows) -> "InvertedIndex":
+    def of_merged(data: WeightedRows) -> InvertedIndex:
         return _with_work_arrays(data.columns, data.rows.lengths)
 
     @property
     def n_rows(self) -> int:
         return len(self.lengths)
 
-    def for_thread(self) -> "InvertedIndex":
+    def for_thread(self) -> InvertedIndex:
         return _with_work_arrays(self.columns, self.lengths)
 
     def overlaps(self, pattern: Codes) -> Codes:

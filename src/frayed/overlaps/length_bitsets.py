@@ -26,7 +26,7 @@ class LengthBitsets(NamedTuple):
     levels: Ints  # line `n` marks the rows that hold more than `n` of a pattern's items
 
     @staticmethod
-    def of(data: WeightedRows) -> "LengthBitsets":
+    def of(data: WeightedRows) -> LengthBitsets:
         """`NO_BITSETS` if the rows are so sparse that bitsets would outgrow them."""
         copies = np.bincount(data.rows.lengths, data.weights).astype(np.int64)
         starts, is_used = offsets_of(-(-copies // 64)), data.columns.lengths > 0
@@ -41,7 +41,7 @@ class LengthBitsets(NamedTuple):
         levels = np.empty((data.longest, shape[1]), np.int64)
         return LengthBitsets(lengths, np.append(starts[lengths], starts[-1]), lines, bits, levels)
 
-    def for_thread(self) -> "LengthBitsets":
+    def for_thread(self) -> LengthBitsets:
         return self._replace(levels=np.empty_like(self.levels))
 
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+lazy from matplotlib.colors import ListedColormap
+lazy from matplotlib.patches import Patch
 
 from frayed.core.arrays import Ints
 from frayed.core.errors import InputError, counted
@@ -27,9 +29,6 @@ _LINE_INCHES = 0.15
 
 def blocks(patterns: Patterns, data: Data, *, n_patterns: int = 12) -> Picture:
     """Items against a sample of each pattern's rows, so that patterns show as frayed blocks."""
-    from matplotlib.colors import ListedColormap
-    from matplotlib.patches import Patch
-
     chosen = _choose(patterns, n_patterns)
     shown = patterns.take(chosen)
     items = shown.shown()
@@ -78,7 +77,7 @@ def _choose(patterns: Patterns, n_patterns: int) -> Ints:
     lengths = check_patterns(patterns).lengths
     if len(lengths) == 0:
         raise InputError("there are no patterns to plot")
-    chosen = np.flatnonzero(lengths >= min(2, lengths.max()))
+    chosen = np.flatnonzero(lengths >= min(2, int(lengths.max())))
     chosen = chosen[: whole_number("n_patterns", n_patterns)]
     return chosen[: max(1, np.searchsorted(np.cumsum(lengths[chosen]), _MOST_LINES, "right"))]
 

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from pyarrow import csv as arrow_csv
 
 from frayed.core.errors import InputError
 from frayed.core.parallel import Job
@@ -75,8 +76,6 @@ class Delimited:
 
     def even_columns(self, start: int, width: int, places: list[int]) -> list[Any] | None:
         """Some columns, many times faster, if the text is standard CSV with rows of one width."""
-        from pyarrow import csv as arrow_csv
-
         if not self._is_standard:
             return None
         keys, encoding = list(map(str, range(width))), self.source.encoding or "utf8"

@@ -26,7 +26,7 @@ class Grid:
         self.note = ""  # what was left out
 
     @staticmethod
-    def of(cells: Cells, start: int) -> "Grid":
+    def of(cells: Cells, start: int) -> Grid:
         rows = cells.rows(start)
 
         def read_part(first: int, last: int) -> tuple[Ints, Places, pa.Array]:
@@ -51,12 +51,12 @@ class Grid:
     def __len__(self) -> int:
         return len(self.widths)
 
-    def keep(self, is_kept: Mask) -> "Grid":
+    def keep(self, is_kept: Mask) -> Grid:
         if is_kept.all():
             return self
         return Grid(self.widths[is_kept], self.codes[np.repeat(is_kept, self.widths)], self.words)
 
-    def blanked(self, places: list[int]) -> "Grid":
+    def blanked(self, places: list[int]) -> Grid:
         """With nothing at some places of every row."""
         if not places:
             return self

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from pyarrow import json as arrow_json
 
 from frayed.core import labels
 from frayed.core.errors import InputError
@@ -40,7 +41,7 @@ def read_json(text: str, options: ReadOptions) -> Frame:
         frame = _document(values[0], wanted) if len(values) == 1 else _of_rows(values)
     except json.JSONDecodeError as failure:
         raise InputError(f"line {failure.lineno:,} is not valid JSON ({failure.msg})") from None
-    except (RecursionError, OverflowError):
+    except RecursionError, OverflowError:
         raise InputError("its JSON is nested too deeply; give lists of plain items") from None
     if not frame.n_rows:
         raise EmptyFile
@@ -49,7 +50,6 @@ def read_json(text: str, options: ReadOptions) -> Frame:
 
 def _by_arrow(content: bytes) -> pa.Table | None:
     """Fast, but None if the types vary or a number may have been rounded."""
-    from pyarrow import json as arrow_json
 
     def read(part: bytes, schema: pa.Schema | None) -> pa.Table:
         blocks = arrow_json.ReadOptions(block_size=1 << 24)

@@ -46,9 +46,8 @@ def read_w3c(lines: pa.Array) -> pa.Table:
 
 
 def _read_lines(lines: pa.Array, names: list[str]) -> pa.Table:
-    cells = extract(
-        lines, _line_pattern(names, has_tabs=2 * matches(lines, "\t").sum() > len(lines))
-    )
+    has_tabs = bool(2 * matches(lines, "\t").sum() > len(lines))
+    cells = extract(lines, _line_pattern(names, has_tabs=has_tabs))
     fields = {
         name: pc.replace_substring_regex(cells[name], r'^(?:"?-"?|"(.*)")$', r"\1")
         for name in cells.column_names

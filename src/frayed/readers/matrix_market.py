@@ -2,7 +2,9 @@
 
 import io
 
-from frayed.core.errors import InputError, missing_extra
+lazy from scipy.io import mmread
+
+from frayed.core.errors import InputError, require_extra
 from frayed.layouts.coded import Coded
 from frayed.layouts.onehot import from_matrix
 from frayed.readers.options import ReadOptions
@@ -16,12 +18,9 @@ def is_matrix_market(lines: list[str]) -> bool:
 def read_matrix(source: Source, options: ReadOptions) -> Coded:
     if options.columns or "onehot" not in options.layouts:
         raise InputError("a Matrix Market file is one-hot, and takes no option but `transpose`")
+    require_extra("scipy.io", "reading Matrix Market", "sparse")
     try:
-        from scipy.io import mmread
-    except ImportError:
-        raise missing_extra("reading Matrix Market", "sparse") from None
-    try:
-        matrix = mmread(io.BytesIO((source.text().rstrip() + "\n").encode()))
+        matrix = mmread(io.BytesIO((source.text().rstrip() + "\n").encode()), spmatrix=False)
     except (ValueError, OverflowError) as failure:
         raise OSError(failure) from None
     return from_matrix(matrix.T if options.transpose else matrix, None)

@@ -70,7 +70,7 @@ class ReadOptions:
                 object.__setattr__(self, name, value)
         try:
             codecs.encode("", self.encoding or "utf-8").decode()
-        except (LookupError, TypeError, AttributeError):
+        except LookupError, TypeError, AttributeError:
             raise InputError(f"`encoding` {self.encoding!r} is unknown; try cp1252") from None
         except UnicodeError:
             pass  # a byte-order mark: the encoding exists
@@ -98,7 +98,7 @@ class ReadOptions:
         pairs = ((option, name) for option in _COLUMNS for name in several(getattr(self, option)))
         return [(option, name) for option, name in pairs if name is not False]
 
-    def by_name(self, header: list[Any]) -> "ReadOptions":
+    def by_name(self, header: list[Any]) -> ReadOptions:
         """The options with their columns spelled as in the header."""
         found: dict[str, Any] = {}
         for option, wanted in self.columns:

@@ -1,6 +1,7 @@
 """Opens Parquet files."""
 
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from frayed.core.errors import InputError
 from frayed.core.labels import is_text, plain_array
@@ -17,8 +18,6 @@ ENDINGS = (".parquet", ".pq")
 
 def read_parquet(source: Source, options: ReadOptions) -> tuple[Frame, ReadOptions]:
     """Of long data only the named columns are read, so the options come back with their names."""
-    import pyarrow.parquet as pq
-
     source = source.unpacked()
     file = pq.ParquetFile(source.open())
     schema, n_rows = file.schema_arrow, file.metadata.num_rows

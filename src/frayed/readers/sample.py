@@ -27,7 +27,7 @@ class Sample:
     start: int  # the lines before the first row
 
     @staticmethod
-    def of(numbered_rows: Iterable[tuple[list[str], int]], start: int) -> "Sample":
+    def of(numbered_rows: Iterable[tuple[list[str], int]], start: int) -> Sample:
         kept = [(row, end) for row, end in numbered_rows if any(map(str.strip, row))]
         if not kept:
             raise EmptyFile

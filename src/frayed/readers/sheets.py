@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+lazy import fastexcel
 
-from frayed.core.errors import InputError, listed, missing_extra
+from frayed.core.errors import InputError, listed, require_extra
 from frayed.core.labels import is_missing, trimmed
 from frayed.layouts.column_names import Column, find_column
 from frayed.readers.sample import Sample
@@ -20,10 +21,7 @@ class Sheet:
     separator = ","
 
     def __init__(self, source: Source, sheet: Column | None, footer: int | None = None) -> None:
-        try:
-            import fastexcel
-        except ImportError:
-            raise missing_extra("reading a workbook", "excel") from None
+        require_extra("fastexcel", "reading a workbook", "excel")
         try:
             book = fastexcel.read_excel(source.content())
             tabs = book.sheet_names

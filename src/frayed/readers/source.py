@@ -61,11 +61,11 @@ class Source:
         with self.open() as stream:
             return _read_all(stream)
 
-    def unpacked(self) -> "Source":
+    def unpacked(self) -> Source:
         """The same, but cheap to read more than once."""
         return replace(self, origin=self.content(), compression=None) if self.compression else self
 
-    def without_last(self, n_lines: int | None) -> "Source":
+    def without_last(self, n_lines: int | None) -> Source:
         """Less its last lines. Those of spaces and bare separators do not count."""
         if not n_lines:
             return self

@@ -38,7 +38,7 @@ class Work(NamedTuple):
     slopes: Floats  # per weight of the row: its target's slope once its source is hidden
 
     @staticmethod
-    def of(n_items: int, most_weights: int) -> "Work":
+    def of(n_items: int, most_weights: int) -> Work:
         return Work(
             np.zeros((n_items, 2)),
             np.zeros((n_items, 5)),

@@ -1,9 +1,10 @@
 """The items that baskets most likely lack."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+lazy import polars as pl
 
 from frayed.association.rule_table import Rules
 from frayed.core.arrays import Mask
@@ -21,9 +22,6 @@ from frayed.tables.matcher import Forecast
 from frayed.tables.patterns import Patterns
 from frayed.tables.transactions import Data, as_transactions
 
-if TYPE_CHECKING:
-    import polars as pl
-
 
 def recommend(
     source: Recommender | Rules | Patterns | Data,
@@ -32,7 +30,7 @@ def recommend(
     k: int = 5,
     exclude: Any = None,
     threads: int | None = None,
-) -> "pl.DataFrame":
+) -> pl.DataFrame:
     """Up to `k` lines a basket: `row_id`, `rank`, `item`, `score`, `because`, `source`.
 
     From past baskets it fits a `Recommender` first; to learn only once, pass a fitted one. From

@@ -4,10 +4,11 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+lazy import polars as pl
 
 from frayed.core.arrays import Floats, Ints, Mask
 from frayed.core.errors import InputError, counted, listed, printable
@@ -23,9 +24,7 @@ from frayed.recommending.lines import allowed_items, as_lines, lines_per_basket
 from frayed.recommending.training import fit_item_model
 from frayed.tables.display import to_polars
 from frayed.tables.transactions import Data, Transactions, as_transactions, non_empty
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy from frayed.storage.recommenders import save_recommender
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +72,7 @@ class Recommender:
 
     def recommend(
         self, baskets: Data, *, k: int = 5, exclude: Any = None, threads: int | None = None
-    ) -> "pl.DataFrame":
+    ) -> pl.DataFrame:
         """Up to `k` lines a basket: `row_id`, `rank`, `item`, `score`, `because`.
 
         `score` is the chance that the item is the one that the basket lacks, and `because` holds
@@ -89,8 +88,6 @@ class Recommender:
 
     def save(self, path: FilePath) -> None:
         """Writes a Parquet file that `frayed.load` opens, whole or not at all."""
-        from frayed.storage.recommenders import save_recommender
-
         save_recommender(self, path)
 
     def __repr__(self) -> str:

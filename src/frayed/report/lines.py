@@ -22,7 +22,7 @@ class Lines(NamedTuple):
     numbers: dict[str, Array]
 
     @staticmethod
-    def of(whole: Result, order: Sequence[str]) -> "Lines":
+    def of(whole: Result, order: Sequence[str]) -> Lines:
         """`order` names measures to include, though the result works them out only on demand."""
         result = whole.head(MOST_LINES)
         if isinstance(result, Rules):

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import jinja2
 
 from frayed import __version__
-from frayed.core.errors import InputError, counted, missing_extra, printable
+from frayed.core.errors import InputError, counted, printable, require_extra
 from frayed.core.options import FilePath
 from frayed.matching.stripes import sample_of
 from frayed.report.columns import columns_of, order_of
@@ -31,8 +31,7 @@ def check_report(path: FilePath) -> None:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"a report is a web page; end {path} in .html")
     check_writable(path)
-    if find_spec("jinja2") is None:
-        raise missing_extra("a report", "report")
+    require_extra("jinja2", "a report", "report")
 
 
 def write_report(
@@ -49,8 +48,6 @@ def write_report(
     `hint` stands in for the result's own, which names options as Python's keywords.
     """
     check_report(path)
-    import jinja2
-
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("frayed.report", "."),
         autoescape=True,

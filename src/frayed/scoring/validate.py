@@ -1,10 +1,10 @@
 """How well patterns sum up data."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+lazy import polars as pl
 
 from frayed.core.errors import counted
 from frayed.core.parallel import Job, limits_threads
@@ -12,9 +12,6 @@ from frayed.overlaps.bitset_scan import best_overlaps
 from frayed.tables import display
 from frayed.tables.patterns import Patterns, check_patterns
 from frayed.tables.transactions import Data, non_empty
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,7 +21,7 @@ class Validation:
     _curves: pa.Table
 
     @property
-    def curves(self) -> "pl.DataFrame":
+    def curves(self) -> pl.DataFrame:
         """Per threshold, the share of rows whose best `coverage` or `precision` reaches it."""
         return display.to_polars(self._curves)
 

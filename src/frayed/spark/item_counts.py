@@ -52,7 +52,7 @@ class ItemCounts:
         _, known = labels.encode(plain_array(table["item"]))
         return known, _counts_of(known, table)
 
-    def holding(self, known: pa.Array, required: Integers) -> tuple["ItemCounts", Ints]:
+    def holding(self, known: pa.Array, required: Integers) -> tuple[ItemCounts, Ints]:
         """Only the rows that hold the required items, and the counts of the known ones there."""
         baskets = self.baskets
         for label in known.take(required).to_pylist():

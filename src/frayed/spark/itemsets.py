@@ -154,7 +154,7 @@ def _core_records(
                 records, bounds = tree_records(job, shard, ranked, goal)
             branches = zip(shard.branches(ranked), np.split(records, bounds[1:-1]), strict=False)
             yield packed(
-                dict(branches), key=goal.footprint.of(len(records) // 3, records[::3].sum())
+                dict(branches), key=goal.footprint.of(len(records) // 3, int(records[::3].sum()))
             )
 
     with kept(sharding.shuffled(counted.baskets).mapInArrow(search, PICKLED)) as pickled:

@@ -27,7 +27,7 @@ from frayed.spark.tasks import (
     unpacked,
 )
 from frayed.summary.item_space import ItemSpace
-from frayed.summary.source import Distinct, Source, Total
+from frayed.summary.source import Distinct, Source
 from frayed.summary.summarize import SummaryPlan
 from frayed.tables.patterns import Patterns
 
@@ -95,7 +95,7 @@ class _ClusterRows(Source):
         super().__init__(space)
         self._parts, self._n_parts = parts, n_parts
 
-    def reduce(
+    def reduce[Total](
         self, work: Callable[[Job, Distinct], Total], add: Callable[[list[Total]], Total]
     ) -> Total:
         def run(batches: Batches) -> Batches:

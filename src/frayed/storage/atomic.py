@@ -27,7 +27,7 @@ def check_writable(path: FilePath) -> None:
     folder = real_path(path).parent
     try:
         mode = os.stat(os.path.expanduser(path)).st_mode
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         mode = None
     except OSError as failure:
         raise InputError(f"cannot write {path}: {failure.strerror}; check the path") from None

@@ -3,9 +3,11 @@
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import pyarrow as pa
+lazy import polars as pl
+lazy import pyarrow.parquet as pq
 
 from frayed.association.rule_table import Rules
 from frayed.core.errors import InputError
@@ -18,9 +20,6 @@ from frayed.tables.patterns import Patterns
 from frayed.tables.result import Result
 from frayed.tables.table import Table
 from frayed.tables.transactions import Transactions
-
-if TYPE_CHECKING:
-    import polars as pl
 
 FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".parquet": "parquet", ".spmf": "spmf"}
 # What makes a spreadsheet run a cell as a formula.
@@ -67,8 +66,6 @@ def write_tables(parts: Iterable[pa.Table], file: BinaryIO, form: str) -> None:
 
 
 def _write_parquet(parts: Iterable[pa.Table], file: BinaryIO) -> None:
-    import pyarrow.parquet as pq
-
     remaining = iter(parts)
     first = next(remaining)
     with pq.ParquetWriter(file, first.schema, write_statistics=False) as writer:
@@ -77,10 +74,8 @@ def _write_parquet(parts: Iterable[pa.Table], file: BinaryIO) -> None:
             writer.write_table(part)
 
 
-def _for_spreadsheets(frame: "pl.DataFrame") -> "pl.DataFrame":
+def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
     """Lists and compound ids become JSON, which keeps labels whole and starts no formula."""
-    import polars as pl
-
     columns = []
     for name, kind in frame.schema.items():
         column = pl.col(name)

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from frayed.core.errors import InputError
 from frayed.core.options import FilePath
 from frayed.storage.migrations import from_version_1
 from frayed.storage.restoring import Damaged, restored
 from frayed.storage.saving import FORMAT_VERSION, METADATA_KEY
+lazy from frayed.storage.recommenders import restored_recommender
 
 _CURE = "make one with `save`, or with --output FILE.parquet"
 
@@ -22,17 +24,13 @@ def is_saved(path: FilePath) -> bool:
         path = Path(os.path.expanduser(path))
         if path.suffix.lower() != ".parquet" or not path.is_file():
             return False
-        import pyarrow.parquet as pq
-
         return METADATA_KEY in (pq.read_schema(path).metadata or {})
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         return False
 
 
 def load(path: FilePath) -> Any:
     """The result or the `Recommender` in a saved file, just as it was saved."""
-    import pyarrow.parquet as pq
-
     try:
         with Path(path).expanduser().open("rb") as file:
             table = pq.ParquetFile(file).read()
@@ -42,8 +40,6 @@ def load(path: FilePath) -> Any:
         if about["format_version"] == 1:
             return from_version_1(table, about)
         if about["type"] == "Recommender":
-            from frayed.storage.recommenders import restored_recommender
-
             return restored_recommender(table, about)
         return restored(table, about)
     except Damaged as failure:
@@ -52,5 +48,5 @@ def load(path: FilePath) -> Any:
         raise InputError(f"cannot read {path}: {failure.strerror}; check the path") from None
     except InputError:
         raise
-    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError, zlib.error):
+    except pa.ArrowException, OSError, LookupError, TypeError, ValueError, zlib.error:
         raise InputError(f"{path} is not a saved result, or is damaged; {_CURE}") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from frayed.storage.export import FORMATS
 
@@ -39,7 +40,7 @@ def kind_of(name: str) -> str | None:
             if form == "spmf":
                 return "results" if _is_spmf_result(file) else None
             names = _column_names(file, form)
-    except (OSError, ValueError, RecursionError, csv.Error, pa.ArrowException):
+    except OSError, ValueError, RecursionError, csv.Error, pa.ArrowException:
         return None
     if any(names[n : n + len(own)] == own for own in _RESULTS for n in range(len(names))):
         return "results"
@@ -54,8 +55,6 @@ def _is_spmf_result(file: BinaryIO) -> bool:
 
 def _column_names(file: BinaryIO, form: str) -> list[str]:
     if form == "parquet":
-        import pyarrow.parquet as pq
-
         return pq.read_schema(file).names
     line = file.readline(_MOST_BYTES).decode()
     if form == "csv":

@@ -62,7 +62,7 @@ class Tally(NamedTuple):
     min_present: Ints
 
     @staticmethod
-    def of(network: Network, listing: Listing, overlap: bool, job: Job, part: Distinct) -> "Tally":
+    def of(network: Network, listing: Listing, overlap: bool, job: Job, part: Distinct) -> Tally:
         rows, itemsets = part.observed.rows, listing.itemsets
         found = assign(job, network, listing, overlap, rows)
         counts, exact_counts = (
@@ -75,6 +75,7 @@ class Tally(NamedTuple):
         return Tally(PatternCounts(counts, exact_counts, present), min_present)
 
     @staticmethod
-    def total(parts: list["Tally"]) -> "Tally":
+    def total(parts: list[Tally]) -> Tally:
         counts = (np.sum(own, axis=0) for own in zip(*(part.seen for part in parts), strict=True))
-        return Tally(PatternCounts(*counts), np.min([part.min_present for part in parts], axis=0))
+        min_present = np.stack([part.min_present for part in parts]).min(axis=0)
+        return Tally(PatternCounts(*counts), min_present)

@@ -29,7 +29,7 @@ class Residual(NamedTuple):
     entry_costs: Floats  # the gain that a further entry must promise, by the size of a pattern
 
     @staticmethod
-    def of(data: Observed, seen: Explanation, model: Model) -> "Residual":
+    def of(data: Observed, seen: Explanation, model: Model) -> Residual:
         expected = 1 - (1 - seen.background) * seen.unsupplied
         weights = np.repeat(data.weights, data.rows.lengths)
         counts = sums_by(data.rows.items, weights, model.domain.n_items)
@@ -44,7 +44,7 @@ class _ItemTally(NamedTuple):
     sums: Floats
 
     @staticmethod
-    def of(n_items: int) -> "_ItemTally":
+    def of(n_items: int) -> _ItemTally:
         return _ItemTally(np.empty(n_items + 1, np.uint32), np.zeros((n_items, 3)))
 
 
@@ -54,18 +54,18 @@ class Entries(NamedTuple):
     chances: Floats
 
     @staticmethod
-    def of(model: Model) -> "Entries":
+    def of(model: Model) -> Entries:
         return Entries(model.owners, model.patterns.items.astype(np.int64), model.chances)
 
     @staticmethod
-    def empty(room: int) -> "Entries":
+    def empty(room: int) -> Entries:
         return Entries(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room))
 
     @staticmethod
-    def stack(parts: list["Entries"]) -> "Entries":
+    def stack(parts: list[Entries]) -> Entries:
         return Entries(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, chosen: Mask | slice) -> "Entries":
+    def take(self, chosen: Mask | slice) -> Entries:
         return Entries(self.owners[chosen], self.items[chosen], self.chances[chosen])
 
 

@@ -45,7 +45,7 @@ class Network(NamedTuple):
     tangents: Tangents
 
     @staticmethod
-    def of(model: Model, sizes: SizeFactor) -> "Network":
+    def of(model: Model, sizes: SizeFactor) -> Network:
         domain, items = model.domain, model.patterns.items
         order = np.argsort(items, kind="stable")
         offsets = offsets_of(np.bincount(items, minlength=domain.n_items))
@@ -73,7 +73,7 @@ class Beliefs(NamedTuple):
     items: Floats
 
     @staticmethod
-    def of(network: Network, longest: int) -> "Beliefs":
+    def of(network: Network, longest: int) -> Beliefs:
         n_patterns, n_entries = len(network.silent_odds), len(network.entries)
         return Beliefs(
             np.empty(n_patterns + 1, np.uint32),

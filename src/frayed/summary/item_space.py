@@ -13,7 +13,7 @@ class ItemSpace(NamedTuple):
     columns: Ints  # of each item. Those with several values come first
 
     @staticmethod
-    def of(is_used: Mask, table_columns: Integers | None) -> "ItemSpace":
+    def of(is_used: Mask, table_columns: Integers | None) -> ItemSpace:
         """A column with one value is a free item, as in a basket."""
         codes = np.flatnonzero(is_used)
         columns = np.arange(len(codes)) if table_columns is None else table_columns[codes]

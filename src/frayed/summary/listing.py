@@ -19,7 +19,7 @@ class Listing(NamedTuple):
     groups: Ints  # for each of the model's patterns, the listed one that it belongs to
     itemsets: Rows  # the defining items of each listed one
 
-    def keep(self, entries: Mask) -> "Listing":
+    def keep(self, entries: Mask) -> Listing:
         """With only some items. A pattern left with under two goes, and equal ones become one."""
         itemsets = self.itemsets.keep(entries)
         kept = np.flatnonzero(itemsets.lengths >= 2)

@@ -44,7 +44,7 @@ class NoisyOr(Matcher):
     elasticity: float
 
     @staticmethod
-    def of(fit: Fit, space: ItemSpace, listing: Listing, overlap: bool) -> "NoisyOr":
+    def of(fit: Fit, space: ItemSpace, listing: Listing, overlap: bool) -> NoisyOr:
         model = fit.model
         return NoisyOr(
             listing.itemsets.rename(space.codes),

@@ -104,7 +104,7 @@ class Model:
     def by_pattern(self, values: Floats) -> Floats:
         return sums_by(self.owners, values, self.n_patterns)
 
-    def with_entries(self, owners: Ints, items: Ints, chances: Floats, odds: Floats) -> "Model":
+    def with_entries(self, owners: Ints, items: Ints, chances: Floats, odds: Floats) -> Model:
         """Other patterns, from their entries in any order. Those with under two entries go."""
         is_kept = np.bincount(owners, minlength=len(odds)) >= 2
         entries = np.flatnonzero(is_kept[owners])
@@ -117,7 +117,7 @@ class Model:
         excess = np.maximum(model.column_chances / (1 - 0.01 / (self.domain.n_rows + 1)), 1)
         return replace(model, chances=model.chances / excess)
 
-    def keep(self, entries: Mask) -> "Model":
+    def keep(self, entries: Mask) -> Model:
         items = self.patterns.items[entries].astype(np.int64)
         return self.with_entries(self.owners[entries], items, self.chances[entries], self.odds)
 

@@ -47,7 +47,7 @@ class Observed(NamedTuple):
     longest: int
 
     @staticmethod
-    def of(rows: Rows) -> "Observed":
+    def of(rows: Rows) -> Observed:
         return Observed(rows, np.ones(rows.n_rows), int(rows.lengths.max(initial=0)))
 
     def tasks(self, n_sums: int = 0) -> list[tuple[int, int]]:
@@ -81,7 +81,7 @@ class Sums(NamedTuple):
     stand_ins: Floats  # what the background would win back in an entry's place
 
     @staticmethod
-    def total(parts: list["Sums"]) -> "Sums":
+    def total(parts: list[Sums]) -> Sums:
         return Sums(*(functools.reduce(np.add, field) for field in zip(*parts, strict=True)))
 
 
@@ -92,7 +92,7 @@ class Scoring(NamedTuple):
     chances: Floats
 
     @staticmethod
-    def of(model: Model, network: Network, is_wanted: bool) -> "Scoring":
+    def of(model: Model, network: Network, is_wanted: bool) -> Scoring:
         return (
             Scoring(model.odds, model.chances[network.entries])
             if is_wanted

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from frayed.summary.inference import Network
 from frayed.summary.item_space import ItemSpace
 from frayed.summary.model import Domain
 from frayed.summary.passes import Observed, Scoring, Sums, sum_rows
-
-Total = TypeVar("Total")
 
 
 def row_draws(rows: Rows, n_items: int, seed: int) -> Floats:
@@ -34,18 +32,18 @@ class Distinct(NamedTuple):
     draws: Floats
 
     @staticmethod
-    def of(rows: Rows, copies: Codes | None, n_items: int, seed: int) -> "Distinct":
+    def of(rows: Rows, copies: Codes | None, n_items: int, seed: int) -> Distinct:
         merged = WeightedRows(rows, n_items, weights=copies)
         return _in_order(merged.rows, merged.weights, row_draws(merged.rows, n_items, seed))
 
     @staticmethod
-    def stack(parts: list["Distinct"]) -> "Distinct":
+    def stack(parts: list[Distinct]) -> Distinct:
         rows, copies, draws = zip(
             *((p.observed.rows, p.copies, p.draws) for p in parts), strict=True
         )
         return _in_order(Rows.stack(rows), np.concatenate(copies), np.concatenate(draws))
 
-    def keep(self, is_kept: Mask) -> "Distinct":
+    def keep(self, is_kept: Mask) -> Distinct:
         chosen = np.flatnonzero(is_kept)
         return _in_order(self.observed.rows.take(chosen), self.copies[chosen], self.draws[chosen])
 
@@ -62,7 +60,7 @@ class Source(ABC):
         self.space = space
 
     @abstractmethod
-    def reduce(
+    def reduce[Total](
         self, work: Callable[[Job, Distinct], Total], add: Callable[[list[Total]], Total]
     ) -> Total:
         """`add` of the results of `work` on each part. No row is in two parts."""
@@ -71,7 +69,7 @@ class Source(ABC):
         return self.reduce(partial(_sums, network, scoring), Sums.total)
 
     @cached_property
-    def _margins(self) -> "_Margins":
+    def _margins(self) -> _Margins:
         return self.reduce(partial(_Margins.of, self.space), _Margins.total)
 
     @cached_property
@@ -95,7 +93,7 @@ class LocalRows(Source):
         super().__init__(space)
         self._job, self._rows = job, rows
 
-    def reduce(
+    def reduce[Total](
         self, work: Callable[[Job, Distinct], Total], add: Callable[[list[Total]], Total]
     ) -> Total:
         return work(self._job, self._rows)
@@ -108,14 +106,14 @@ class _Margins(NamedTuple):
     longest: int
 
     @staticmethod
-    def of(space: ItemSpace, job: Job, part: Distinct) -> "_Margins":
+    def of(space: ItemSpace, job: Job, part: Distinct) -> _Margins:
         rows, weights, _ = part.observed
         counts = sums_by(rows.items, np.repeat(weights, rows.lengths), space.n_items)
         longest = int(rows.sums(space.is_free[rows.items]).max(initial=0))
         return _Margins(counts, float(weights.sum()), len(rows.items), longest)
 
     @staticmethod
-    def total(parts: list["_Margins"]) -> "_Margins":
+    def total(parts: list[_Margins]) -> _Margins:
         counts, n_rows, n_entries, longest = zip(*parts, strict=True)
         return _Margins(np.sum(counts, axis=0), sum(n_rows), sum(n_entries), max(longest))
 

@@ -89,7 +89,7 @@ class SummaryPlan:
         max_length: int | None,
         excluded: pa.Array,
         seed: int,
-    ) -> "SummaryPlan":
+    ) -> SummaryPlan:
         if overlap not in (None, True, False):
             raise InputError(f"`overlap` must be True or False; got {overlap!r}")
         overlap = overlap is None or bool(overlap)

@@ -1,14 +1,13 @@
 """Shows the first rows of a table, in a terminal or a notebook. Labels stay plain text."""
 
 import html
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import pyarrow as pa
+lazy import polars as pl
 
 from frayed.core.errors import printable
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy from frayed.tables.column_widths import Column, fitted_lines
 
 SHOWN_ROWS = 20
 _SHOWN_ITEMS = 15
@@ -43,8 +42,6 @@ def _cells(table: pa.Table) -> list[list[str]]:
 
 def as_lines(table: pa.Table, width: int = PAGE_WIDTH, keep: str | None = None) -> list[str]:
     """The table as plain text. The column `keep` stays, however narrow the page."""
-    from frayed.tables.column_widths import Column, fitted_lines
-
     if not len(table):
         return []
     columns = [
@@ -81,7 +78,5 @@ def _left_out(shown: int, total: int) -> list[str]:
     return [f"... and {total - shown:,} more"] if total > shown else []
 
 
-def to_polars(table: pa.Table) -> "pl.DataFrame":
-    import polars as pl
-
+def to_polars(table: pa.Table) -> pl.DataFrame:
     return cast(pl.DataFrame, pl.from_arrow(table, rechunk=False))

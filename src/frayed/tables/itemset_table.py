@@ -15,7 +15,7 @@ from frayed.core.rows import Rows
 from frayed.tables.python_lists import as_objects
 from frayed.tables.table import Table
 
-ITEMSET_COLUMNS = ("items", "antecedent", "consequent")
+ITEMSET_COLUMNS: tuple[str, ...] = ("items", "antecedent", "consequent")
 
 
 class ItemsetTable(Table):

@@ -20,7 +20,7 @@ class Matches(NamedTuple):
     similarities: Floats | None = None
     probabilities: Floats | None = None
 
-    def take(self, chosen: Ints) -> "Matches":
+    def take(self, chosen: Ints) -> Matches:
         scores = (None if column is None else column[chosen] for column in self[2:])
         return Matches(self.rows[chosen], self.patterns[chosen], *scores)
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+lazy import pandas as pd
+lazy import polars as pl
 
 from frayed.core.arrays import Array, Floats, Ints
 from frayed.core.errors import InputError
@@ -16,10 +18,6 @@ from frayed.tables.display import to_polars
 from frayed.tables.matcher import Matcher
 from frayed.tables.result import Result
 from frayed.tables.transactions import Transactions
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -44,7 +42,7 @@ class Patterns(Result):
     _hidden = ("presence", "max_missing", "min_present", "priority")
 
     @staticmethod
-    def from_itemsets(itemsets: Iterable[Iterable[Any]]) -> "Patterns":
+    def from_itemsets(itemsets: Iterable[Iterable[Any]]) -> Patterns:
         """Patterns of your own, to match, validate or compare. They have no counts."""
         listed = Transactions.from_baskets(itemsets)
         if np.any(listed.lengths == 0):
@@ -81,7 +79,7 @@ class Patterns(Result):
             return slice(None)
         return np.lexsort((-self._presence, self._rows.row_of_entry))
 
-    def all_items(self) -> "pl.DataFrame":
+    def all_items(self) -> pl.DataFrame:
         """A line per pattern of a summary and item, the faint ones too: `chance`, `is_defining`.
 
         `chance` is how often the pattern brings the item into a row in which it is active.
@@ -116,7 +114,7 @@ class Patterns(Result):
             columns["presence"] = pa.LargeListArray.from_arrays(self._rows.offsets, self.presence)
         return pa.table(columns)
 
-    def to_mlxtend(self) -> "pd.DataFrame":
+    def to_mlxtend(self) -> pd.DataFrame:
         """mlxtend's frame of `support` and `itemsets`. Supports are exact, as its rules assume.
 
         Its `association_rules` also needs every subset, as `frequent` gives them by default.

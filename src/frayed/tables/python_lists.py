@@ -11,6 +11,7 @@ import pyarrow as pa
 from frayed.core.arrays import Array, Codes, Ints
 from frayed.core.limits import WORTH_A_KERNEL
 from frayed.core.rows import starts_of_runs
+lazy from frayed.tables.python_kernels import fill_lists, fill_tuples
 
 _LISTS_AT_ONCE = 1 << 18  # between two chances to hear Ctrl-C
 _ROWS_AT_ONCE = 1 << 10  # so few that a loop uses the same memory again, and not new pages
@@ -59,7 +60,7 @@ class _Lists(NamedTuple):
     values: Array
 
     @staticmethod
-    def of(column: pa.Array, labels: Array | None) -> "_Lists":
+    def of(column: pa.Array, labels: Array | None) -> _Lists:
         flat, offsets = column.flatten(), column.offsets.to_numpy()
         codes = pa.array(np.arange(len(flat), dtype=np.uint32)) if labels is None else flat
         values = as_objects(flat) if labels is None else labels
@@ -67,8 +68,6 @@ class _Lists(NamedTuple):
 
     def fill(self, target: Array, start: int) -> Ints:
         """Makes the lists from `start` on, and gives their ids."""
-        from frayed.tables.python_kernels import fill_lists
-
         if not fill_lists(ids := _ids(target), self.offsets[start:], self.codes, _ids(self.values)):
             raise MemoryError
         return ids
@@ -86,8 +85,6 @@ def as_rows(table: pa.Table, labels: dict[str, Array], kind: Any) -> Iterator[li
     if len(table) < WORTH_A_KERNEL and not labels:
         yield list(map(kind._make, zip(*map(as_objects, table.columns), strict=True)))
         return
-    from frayed.tables.python_kernels import fill_tuples
-
     with collector_paused():
         columns = [_prepared(table[name], labels.get(name)) for name in table.column_names]
     for start in range(0, len(table), _ROWS_AT_ONCE):

@@ -17,6 +17,7 @@ from frayed.core.parallel import THREAD_LIMIT
 from frayed.layouts.bins import Bins
 from frayed.tables import display
 from frayed.tables.itemset_table import ITEMSET_COLUMNS, ItemsetTable
+lazy from frayed.report.page import write_report
 
 _OTHER_COLUMNS = (*ITEMSET_COLUMNS, "group", "presence")
 
@@ -95,8 +96,6 @@ class Result(ItemsetTable):
 
     def report(self, path: FilePath, data: Any = None, *, command: str | None = None) -> None:
         """Writes one web page that works offline. With the data it also has their pictures."""
-        from frayed.report.page import write_report
-
         write_report(self, path, data, command)
 
     def save(self, path: FilePath) -> None:

@@ -7,13 +7,15 @@ from abc import ABC, abstractmethod
 from collections import namedtuple
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pyarrow as pa
+lazy import pandas as pd
+lazy import polars as pl
 
 from frayed.core.arrays import Array, Ints
-from frayed.core.errors import InputError, missing_extra
+from frayed.core.errors import InputError, require_extra
 from frayed.core.options import FilePath
 from frayed.tables import display
 from frayed.tables.python_lists import (
@@ -23,10 +25,7 @@ from frayed.tables.python_lists import (
     is_full_lists,
     is_full_numbers,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
+lazy from frayed.storage.export import export
 
 PART_ROWS = 1 << 18
 
@@ -62,15 +61,12 @@ class Table(ABC):
     def title(self) -> str:
         """One line that says what this is."""
 
-    def to_polars(self) -> "pl.DataFrame":
+    def to_polars(self) -> pl.DataFrame:
         return display.to_polars(self.to_arrow())
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> pd.DataFrame:
         """A pandas frame, whose list columns hold Python lists."""
-        try:
-            import pandas as pd
-        except ImportError:
-            raise missing_extra("to_pandas", "pandas") from None
+        require_extra("pandas", "to_pandas", "pandas")
         table, labels = self._with_codes()
         columns: dict[str, Any] = {}
         with collector_paused():
@@ -130,8 +126,6 @@ class Table(ABC):
 
     def export(self, path: FilePath) -> None:
         """Writes `.csv`, `.jsonl`, `.parquet` or `.spmf`, as the path ends, whole or not at all."""
-        from frayed.storage.export import export
-
         export(self, path)
 
     def arrow_parts(self) -> Iterator[pa.Table]:

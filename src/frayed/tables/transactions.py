@@ -9,9 +9,10 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 import pyarrow as pa
+lazy from scipy.sparse import csr_matrix
 
 from frayed.core.arrays import Floats, Ints
-from frayed.core.errors import InputError, counted, missing_extra
+from frayed.core.errors import InputError, counted, require_extra
 from frayed.core.labels import decode, is_text, plain_array, recode
 from frayed.core.options import FilePath, several
 from frayed.core.rows import Rows
@@ -28,6 +29,7 @@ from frayed.layouts.memory import from_memory
 from frayed.tables.itemset_table import ItemsetTable
 from frayed.tables.python_lists import as_objects, collector_paused
 from frayed.tables.table import Table
+lazy from frayed.readers.item_map import read_item_map
 
 
 class Mined(Protocol):
@@ -70,7 +72,7 @@ class Transactions(ItemsetTable):
         id_column: Column | None = None,
         carry: Columns = None,
         row_ids: Iterable[Any] | None = None,
-    ) -> "Transactions":
+    ) -> Transactions:
         """From lists of items, a dict of them, a list column, or a frame of padded rows.
 
         Repeats count once; None, NaN and "" are skipped. `item` names a frame's list column.
@@ -86,7 +88,7 @@ class Transactions(ItemsetTable):
         quantity: Column | None = None,
         carry: Columns = None,
         value: Columns = None,
-    ) -> "Transactions":
+    ) -> Transactions:
         """From a line per order and item. Lines with a `quantity` of 0 or less are left out.
 
         `carry` names columns to keep with each row. `value` names the column of what a line is
@@ -112,7 +114,7 @@ class Transactions(ItemsetTable):
         carry: Columns = None,
         labels: Sequence[Any] | None = None,
         row_ids: Iterable[Any] | None = None,
-    ) -> "Transactions":
+    ) -> Transactions:
         """From a frame or matrix, dense or sparse, whose cells above zero are the items.
 
         `labels` names a matrix's columns.
@@ -143,7 +145,7 @@ class Transactions(ItemsetTable):
         carry: Columns = None,
         bins: int = table.BINS,
         missing: str | Sequence[str] = "?",
-    ) -> "Transactions":
+    ) -> Transactions:
         """From a table, whose cells become `column=value`. Numbers go into `bins` equal groups.
 
         >>> people = {"age": [20, 30, 40, 50], "job": ["cook", None, "cook", "vet"]}
@@ -204,7 +206,7 @@ class Transactions(ItemsetTable):
         """For each numeric column of a table, its bins' labels and cut points."""
         return {} if self.attributes is None else self.attributes.bins
 
-    def aligned(self, mined: "Mined") -> Self:
+    def aligned(self, mined: Mined) -> Self:
         """Ready to meet what was mined from other data: numbers go into those data's bins."""
         tx, known = self, mined.labels
         if self.attributes is not None and mined.bins and mined.bins != self.bins:
@@ -225,7 +227,7 @@ class Transactions(ItemsetTable):
         """Other rows under the same labels and row ids."""
         return type(self)(rows, self.labels, self._row_ids, carried=self.carried)
 
-    def map_items(self, mapping: ItemMap | FilePath) -> "Transactions":
+    def map_items(self, mapping: ItemMap | FilePath) -> Transactions:
         """The rows under new labels, from a dict, a function or a file of two columns.
 
         An item with no entry stays as it is, and None drops one. Values add up as items merge.
@@ -235,18 +237,13 @@ class Transactions(ItemsetTable):
         [['drink', 'jam'], []]
         """
         if isinstance(mapping, str | os.PathLike):
-            from frayed.readers.item_map import read_item_map
-
             mapping = read_item_map(mapping)
         new = mapped(Coded(self._rows, self.labels, values=self.values), mapping)
         return replace(self, _rows=new.rows, labels=new.labels, values=new.values, attributes=None)
 
     def to_sparse(self) -> Any:
         """A SciPy CSR matrix of booleans, with a column per label."""
-        try:
-            from scipy.sparse import csr_matrix
-        except ImportError:
-            raise missing_extra("to_sparse", "sklearn") from None
+        require_extra("scipy.sparse", "to_sparse", "sparse")
         offsets, items = self._rows
         arrays = np.ones(len(items), bool), items.astype(np.int32), offsets.astype(np.int32)
         return csr_matrix(arrays, shape=(len(self), self.n_items))

@@ -104,7 +104,7 @@ class CorePlan:
         core_factor: float,
         kind: str,
         keep_exact: bool,
-    ) -> "CorePlan":
+    ) -> CorePlan:
         check_choice("kind", kind, KINDS)
         count = minimum_count(n_rows, min_support, min_count)
         core_count = max(1, math.ceil(share("core_factor", core_factor, zero=False) * count))

@@ -74,13 +74,13 @@ class Lattice:
         self.links = [np.zeros((1, 0), np.uint32)]
 
     @staticmethod
-    def mine(job: Job, rows: Rows, item_counts: Ints, ranked: Ints, goal: Goal) -> "Lattice":
+    def mine(job: Job, rows: Rows, item_counts: Ints, ranked: Ints, goal: Goal) -> Lattice:
         """The lattice of the frequent itemsets over the `ranked` items."""
         records, _ = tree_records(job, Counted(rows, item_counts, rows.n_rows), ranked, goal)
         return Lattice.from_records(job, records, rows.n_rows, ranked)
 
     @staticmethod
-    def from_records(job: Job, records: Codes, n_rows: int, codes: Integers) -> "Lattice":
+    def from_records(job: Job, records: Codes, n_rows: int, codes: Integers) -> Lattice:
         """From the preorder records of a search in `TREE` mode."""
         self = Lattice(n_rows, codes)
         sizes = np.bincount(records[::3], minlength=1)

@@ -34,7 +34,7 @@ class LevelCounts(NamedTuple):
     misses: NDArray[np.unsignedinteger[Any]]
 
     @staticmethod
-    def for_nodes(n_nodes: int, width: int) -> "LevelCounts":
+    def for_nodes(n_nodes: int, width: int) -> LevelCounts:
         within, counts = np.empty((n_nodes, width), np.int64), np.empty(n_nodes, np.int64)
         return LevelCounts(
             within, counts, np.empty(n_nodes, np.uint8 if width <= 256 else np.uint32)

@@ -109,7 +109,7 @@ class _Noise:
     add: float
 
     @staticmethod
-    def of(drop_rate: float | None, add_rate: float) -> "_Noise":
+    def of(drop_rate: float | None, add_rate: float) -> _Noise:
         if drop_rate is None:
             raise InputError("give `drop_rate`, the chance that an item was lost, such as 0.05")
         drop, add = share("drop_rate", drop_rate), share("add_rate", add_rate)

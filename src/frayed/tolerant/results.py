@@ -39,15 +39,15 @@ class Found(NamedTuple):
     misses: Integers
 
     @staticmethod
-    def none() -> "Found":
+    def none() -> Found:
         return Found(NO_ROWS, *np.zeros((3, 0), np.int64))
 
-    def take(self, chosen: Ints) -> "Found":
+    def take(self, chosen: Ints) -> Found:
         rows, counts, exact, misses = self
         return Found(rows.take(chosen), counts[chosen], exact[chosen], misses[chosen])
 
-    def joined(self, other: "Found") -> "Found":
-        columns: Iterable[Array] = map(np.append, self[1:], other[1:])
+    def joined(self, other: Found) -> Found:
+        columns: Iterable[Array] = map(np.append, self[1:], other[1:], strict=True)
         return Found(Rows.stack([self.rows, other.rows]), *columns)
 
     def patterns(
