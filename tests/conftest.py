@@ -17,6 +17,8 @@ class Outcome(NamedTuple):
 def java():
     if not (shutil.which("java") or os.environ.get("FRAYED_FULL_TESTS")):
         pytest.skip("Spark needs Java 17, which is not installed")
+    # Short jobs end before the JVM's optimizing compiler pays for its time.
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 
 
 @pytest.fixture(scope="session")
