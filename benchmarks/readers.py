@@ -91,10 +91,12 @@ def every_reader(folder):
 def odd_shapes(folder):
     row, rng = table("Odd shapes", "File", "MB", "Seconds"), np.random.default_rng(0)
     flags = pl.DataFrame(rng.integers(0, 2, (100, 20_000))).write_csv()
+    decimals = pl.DataFrame(rng.random((40, 20_000)).round(2)).write_csv()
     line = ",".join(f"item {n}" for n in rng.integers(0, 100_000, 1_850_000))
     for name, text, options in [
         ("20,000 one-hot columns", flags, {}),
         ("20,000 columns of a table", flags, {"layout": "table"}),
+        ("20,000 columns of decimals", decimals, {"layout": "table"}),
         ("One long line", f"{line}\nitem 1,item 2\nitem 3\n", {"layout": "baskets"}),
     ]:
         (path := folder / "odd.csv").write_text(text)

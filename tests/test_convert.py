@@ -1,4 +1,5 @@
 import decimal
+import random
 
 import numpy as np
 import pandas as pd
@@ -52,6 +53,34 @@ def test_a_pandas_index_gives_the_row_ids():
 def test_a_miner_does_not_guess_at_a_frame():
     with pytest.raises(frayed.InputError, match="from_long"):
         frayed.frequent(pd.DataFrame({"order": [1, 1], "item": ["a", "b"]}), min_count=1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_column_means_the_same_alone_and_among_others(seed, tmp_path):
+    rng = random.Random(seed)
+    makers = [
+        lambda: rng.randrange(3),
+        lambda: rng.randrange(9),
+        lambda: round(rng.gauss(0, 5), 2),
+        lambda: f"{rng.random() * 9:.1f}".replace(".", ","),
+        lambda: f"1,{rng.randrange(100, 999)}.5",
+        lambda: f"0{rng.randrange(5)}",
+        lambda: rng.choice("abc"),
+    ]
+    columns = {
+        f"c{place}": [make() if rng.random() < 0.9 else None for _ in range(40)]
+        for place, make in enumerate(rng.choices(makers, k=8))
+    }
+
+    def from_file(chosen):
+        # The constant column keeps a line with a missing cell from being blank.
+        pl.DataFrame(chosen | {"k": ["x"] * 40}).write_csv(tmp_path / "table.csv", separator=";")
+        return frayed.read(tmp_path / "table.csv", layout="table", header=True)
+
+    for convert in (Transactions.from_table, from_file):
+        together, alone = convert(columns), [convert({k: v}) for k, v in columns.items()]
+        assert list(together) == [sorted({*own for own in row}) for row in zip(*alone, strict=True)]
+        assert together.bins == {**tx.bins for tx in alone}
 
 
 def test_bins_never_split_a_value():

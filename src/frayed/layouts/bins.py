@@ -1,14 +1,15 @@
 """Cuts a table's numbers into bins, and puts other numbers into the same ones."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from frayed.core import labels
-from frayed.core.arrays import Floats, Ints, Places
-from frayed.core.rows import Rows
+from frayed.core.arrays import Floats, Ints, Mask, Places
+from frayed.core.rows import Rows, starts_of_runs
 
 
 class Bins(NamedTuple):
@@ -18,32 +19,65 @@ class Bins(NamedTuple):
     lows: list[float]
     highs: list[float]
 
-    @staticmethod
-    def of(column: str, numbers: Floats, counts: Ints, n_bins: int) -> Bins:
-        """Bins of about equally many rows that never split a value. Few values stay apart."""
-        is_known = ~np.isnan(numbers)
-        steps, step_of = np.unique(numbers[is_known], return_inverse=True)
-        ends = np.arange(len(steps))
-        if is_cut := len(steps) > n_bins:
-            below = np.cumsum(np.bincount(step_of, counts[is_known]))
-            cuts = np.interp(below[-1] * np.arange(1, n_bins) / n_bins, below[:-1], ends[:-1])
-            ends = np.unique(np.append(np.rint(cuts).astype(int), ends[-1]))
-        lows, highs = steps[np.append(0, ends + 1)[:-1]], steps[ends]
-        names = [
-            f"{column}={_spelled(low)}" + f"..{_spelled(high)}" * bool(low < high)
-            for low, high in zip(lows, highs, strict=True)
-        ]
-        if is_cut:
-            middles = highs[:-1] / 2 + lows[1:] / 2
-            lows[1:] = highs[:-1] = np.where(middles < lows[1:], middles, highs[:-1])
-        return Bins(names, lows.tolist(), highs.tolist())
-
     def places(self, numbers: Floats) -> Places:
         """The bin of each number, or -1 if it is missing or outside them all."""
         places = np.searchsorted(self.highs, numbers)
         return np.where(numbers >= np.append(self.lows, np.nan)[places], places, -1).astype(
             np.int32
         )
+
+
+class Binned(NamedTuple):
+    bins: list[Bins]  # of each column
+    places: Places  # of each number, among the bins of all columns; -1 if it is missing
+    n_cut: int  # the columns that had more values than bins
+
+
+def binned(names: list[str], sizes: Ints, numbers: Floats, counts: Ints, n_bins: int) -> Binned:
+    """Bins of about equally many rows that never split a value. Few values stay apart.
+
+    `numbers` holds those of each column in turn, and `counts` says how many rows have each.
+    """
+    spans = pairwise([0, *np.cumsum(sizes).tolist()])
+    order = np.concatenate([start + numbers[start:end].argsort() for start, end in spans])
+    column = np.repeat(np.arange(len(names)), sizes)[is_known := ~np.isnan(numbers[order])]
+    order = order[is_known]
+    is_new = starts_of_runs(numbers[order]) | starts_of_runs(column)
+    steps, column, step_of = numbers[order[is_new]], column[is_new], np.cumsum(is_new) - 1
+    n_steps = np.bincount(column, minlength=len(names))
+    is_cut = n_steps > n_bins
+    is_last = ~is_cut[column]  # in its bin
+    if is_cut.any():
+        weights = np.bincount(step_of, counts[order]).astype(np.int64)
+        ends = np.cumsum(n_steps)[is_cut]
+        is_last[_cuts(weights, ends - n_steps[is_cut], ends - 1, n_bins)] = is_last[ends - 1] = True
+    places = np.full(len(numbers), -1, np.int32)
+    places[order] = (np.cumsum(is_last) - is_last)[step_of]
+    lows, highs = steps[np.roll(is_last, 1)], steps[is_last]
+    return Binned(_named(names, column[is_last], lows, highs, is_cut), places, int(is_cut.sum()))
+
+
+def _cuts(weights: Ints, first: Ints, last: Ints, n_bins: int) -> Ints:
+    """The step nearest to each quantile of each column, in integers so that ties are exact."""
+    first, last, below = first[:, None], last[:, None], np.append(0, np.cumsum(weights)) * n_bins
+    wanted = below[first] + (below[last + 1] - below[first]) // n_bins * np.arange(1, n_bins)
+    step = np.clip(np.searchsorted(below, wanted, "right") - 2, first, last - 1)
+    past_middle = 2 * wanted - below[step + 1] - below[step + 2]
+    goes_up = (past_middle > 0) | (past_middle == 0) & ((step - first) % 2 == 1)
+    return np.minimum(step + goes_up, last - 1)
+
+
+def _named(names: list[str], column: Ints, lows: Floats, highs: Floats, is_cut: Mask) -> list[Bins]:
+    """The bins of each column. Those of a column that was cut are widened until they meet."""
+    texts = [
+        f"{names[own]}={_spelled(low)}" + (f"..{_spelled(high)}" if low < high else "")
+        for own, low, high in zip(column.tolist(), lows.tolist(), highs.tolist(), strict=True)
+    ]
+    upper = np.flatnonzero(is_cut[column] & ~starts_of_runs(column))
+    middles = highs[upper - 1] / 2 + lows[upper] / 2
+    lows[upper] = highs[upper - 1] = np.where(middles < lows[upper], middles, highs[upper - 1])
+    spans = pairwise(np.searchsorted(column, np.arange(len(names) + 1)).tolist())
+    return [Bins(texts[a:b], lows[a:b].tolist(), highs[a:b].tolist()) for a, b in spans]
 
 
 def _spelled(number: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Floats
+from frayed.core.arrays import Array, Floats, Integers, Mask
 from frayed.core.errors import BadCell
 from frayed.core.labels import as_text, is_text
 
@@ -39,26 +39,61 @@ def without_marks(texts: pa.Array) -> pa.Array:
 def parse(values: pa.Array, *, money: bool = False) -> Numbers:
     if is_numeric(values.type) or pa.types.is_boolean(values.type):
         return Numbers(values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+    found = parse_columns(values, np.zeros(len(values), np.int8), np.array([money]))
+    if n_invalid := len(found.invalid):
+        return Numbers(np.zeros(0), False, found.invalid[0].as_py(), n_invalid)
+    return Numbers(found.values, bool(found.is_ambiguous[0]))
+
+
+class ColumnNumbers(NamedTuple):
+    values: Floats  # NaN where missing, and not to be used in a column with an invalid text
+    invalid: pa.Array  # the texts that are no numbers
+    n_invalid: Integers  # in each column
+    is_ambiguous: Mask  # for each column
+
+
+def parse_columns(values: pa.Array, column: Integers, takes_money: Mask) -> ColumnNumbers:
+    """The texts of many columns at once. Each column has its own decimal mark."""
+    n_columns = len(takes_money)
     texts = pc.utf8_trim_whitespace(values if is_text(values.type) else as_text(values))
-    if not pc.ascii_is_decimal(texts).false_count:  # spares a wide table the expressions below
-        return Numbers(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
+    is_plain = pc.ascii_is_decimal(texts)  # these are spared the expressions below
+    if not is_plain.false_count:
+        amounts, none = _as_numpy(texts.cast(pa.float64())), np.zeros(n_columns, np.int64)
+        return ColumnNumbers(amounts, texts[:0], none, none > 0)
+    amounts = np.array(_as_numpy(pc.if_else(is_plain, texts, None).cast(pa.float64())))
+    others = np.flatnonzero(~_as_numpy(is_plain.fill_null(True)))
+    column = column[others]
+    texts = _without_ornaments(texts.take(others), takes_money[column])
+
+    def count(is_counted: Mask) -> Integers:
+        return np.bincount(column[is_counted], minlength=n_columns)
+
+    by_point, by_comma = (
+        _as_numpy(pc.match_substring_regex(texts, form).fill_null(True))
+        for form in (_WITH_POINT, _WITH_COMMA)
+    )
+    unfit_point, unfit_comma = count(~by_point), count(~by_comma)
+    n_invalid = np.minimum(unfit_point, unfit_comma)
+    has_point = (unfit_point == n_invalid)[column]
+    for grouping, is_chosen in ((",", has_point), (".", ~has_point)):
+        is_chosen = is_chosen & (n_invalid == 0)[column]
+        plain = pc.replace_substring(texts.filter(is_chosen), grouping, "")
+        plain = pc.utf8_ltrim(pc.replace_substring(plain, ",", "."), "+")
+        amounts[others[is_chosen]] = _as_numpy(plain.cast(pa.float64()))
+    n_commas = count(_as_numpy(pc.match_substring(texts, ",").fill_null(False)))
+    is_ambiguous = (unfit_point + unfit_comma == 0) & (n_commas > 0)
+    invalid = texts.filter(~np.where(has_point, by_point, by_comma))
+    return ColumnNumbers(amounts, invalid, n_invalid, is_ambiguous)
+
+
+def _without_ornaments(texts: pa.Array, may_be_money: Mask) -> pa.Array:
     texts = pc.replace_substring(texts, "\u2212", "-")
     texts = pc.replace_substring_regex(texts, "(\\d)[\u00a0\u202f](\\d{3})", r"\1\2")
-    texts = (
-        pc.replace_substring_regex(texts, "^(-?)[$€£] ?(\\d)|(\\d) ?[$€£]$", r"\1\2\3")
-        if money
-        else texts
-    )
-    texts = without_marks(texts)
-    by_point, by_comma = (
-        pc.match_substring_regex(texts, form).fill_null(True) for form in (_WITH_POINT, _WITH_COMMA)
-    )
-    fits_point, fits_comma = by_point.false_count == 0, by_comma.false_count == 0
-    if not fits_point and not fits_comma:
-        closer = min(by_point, by_comma, key=lambda fits: fits.false_count)
-        invalid = texts.filter(pc.invert(closer))
-        return Numbers(np.zeros(0), False, invalid[0].as_py(), len(invalid))
-    plain = pc.replace_substring(texts, "," if fits_point else ".", "")
-    plain = pc.utf8_ltrim(pc.replace_substring(plain, ",", "."), "+")
-    is_ambiguous = fits_point and fits_comma and pc.match_substring(texts, ",").true_count > 0
-    return Numbers(plain.cast(pa.float64()).to_numpy(zero_copy_only=False), is_ambiguous)
+    if may_be_money.any():
+        bare = pc.replace_substring_regex(texts, "^(-?)[$€£] ?(\\d)|(\\d) ?[$€£]$", r"\1\2\3")
+        texts = pc.if_else(may_be_money, bare, texts)
+    return without_marks(texts)
+
+
+def _as_numpy(values: pa.Array) -> Array:
+    return values.to_numpy(zero_copy_only=False)
