@@ -73,3 +73,9 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     code = "import frayed; print(frayed.synthetic.shuffled([[1, 2], [3]]).lengths)"
     run = run_python("-c", code, env={"NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache")})
     assert run.stdout.strip() == b"[2 1]"
+
+
+def test_help_needs_no_extra():
+    absent = dict.fromkeys(["matplotlib", "pandas", "pyspark", "scipy", "sklearn"])
+    code = f"import sys; sys.modules.update({absent}); import frayed; help(frayed)"
+    assert b"summarize(" in run_python("-c", code).stdout

@@ -70,3 +70,8 @@ _MINERS = (
     "fault_tolerant",
     "recover",
 )
+
+
+def __dir__() -> list[str]:
+    """Less the modules that need an extra, since `help` loads all that is listed."""
+    return [*__all__, "synthetic"]
