@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from frayed.core import labels
 from frayed.core.arrays import Floats, Ints, Mask, Places
-from frayed.core.rows import Rows, starts_of_runs
+from frayed.core.rows import Rows, offsets_of, starts_of_runs
 
 
 class Bins(NamedTuple):
@@ -38,7 +38,7 @@ def binned(names: list[str], sizes: Ints, numbers: Floats, counts: Ints, n_bins:
 
     `numbers` holds those of each column in turn, and `counts` says how many rows have each.
     """
-    spans = pairwise([0, *np.cumsum(sizes).tolist()])
+    spans = pairwise(offsets_of(sizes).tolist())
     order = np.concatenate([start + numbers[start:end].argsort() for start, end in spans])
     column = np.repeat(np.arange(len(names)), sizes)[is_known := ~np.isnan(numbers[order])]
     order = order[is_known]
@@ -49,8 +49,9 @@ def binned(names: list[str], sizes: Ints, numbers: Floats, counts: Ints, n_bins:
     is_last = ~is_cut[column]  # in its bin
     if is_cut.any():
         weights = np.bincount(step_of, counts[order]).astype(np.int64)
-        ends = np.cumsum(n_steps)[is_cut]
-        is_last[_cuts(weights, ends - n_steps[is_cut], ends - 1, n_bins)] = is_last[ends - 1] = True
+        offsets = offsets_of(n_steps)
+        first, last = offsets[:-1][is_cut], offsets[1:][is_cut] - 1
+        is_last[_cuts(weights, first, last, n_bins)] = is_last[last] = True
     places = np.full(len(numbers), -1, np.int32)
     places[order] = (np.cumsum(is_last) - is_last)[step_of]
     lows, highs = steps[np.roll(is_last, 1)], steps[is_last]
@@ -59,7 +60,7 @@ def binned(names: list[str], sizes: Ints, numbers: Floats, counts: Ints, n_bins:
 
 def _cuts(weights: Ints, first: Ints, last: Ints, n_bins: int) -> Ints:
     """The step nearest to each quantile of each column, in integers so that ties are exact."""
-    first, last, below = first[:, None], last[:, None], np.append(0, np.cumsum(weights)) * n_bins
+    first, last, below = first[:, None], last[:, None], offsets_of(weights) * n_bins
     wanted = below[first] + (below[last + 1] - below[first]) // n_bins * np.arange(1, n_bins)
     step = np.clip(np.searchsorted(below, wanted, "right") - 2, first, last - 1)
     past_middle = 2 * wanted - below[step + 1] - below[step + 2]

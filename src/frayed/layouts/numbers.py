@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from frayed.core.arrays import Array, Floats, Integers, Mask
+from frayed.core.arrays import Floats, Integers, Mask
 from frayed.core.errors import BadCell
 from frayed.core.labels import as_text, is_text
 
@@ -58,10 +58,10 @@ def parse_columns(values: pa.Array, column: Integers, takes_money: Mask) -> Colu
     texts = pc.utf8_trim_whitespace(values if is_text(values.type) else as_text(values))
     is_plain = pc.ascii_is_decimal(texts)  # these are spared the expressions below
     if not is_plain.false_count:
-        amounts, none = _as_numpy(texts.cast(pa.float64())), np.zeros(n_columns, np.int64)
+        amounts, none = np.asarray(texts.cast(pa.float64())), np.zeros(n_columns, np.int64)
         return ColumnNumbers(amounts, texts[:0], none, none > 0)
-    amounts = np.array(_as_numpy(pc.if_else(is_plain, texts, None).cast(pa.float64())))
-    others = np.flatnonzero(~_as_numpy(is_plain.fill_null(True)))
+    amounts = np.array(pc.if_else(is_plain, texts, None).cast(pa.float64()))
+    others = np.flatnonzero(~np.asarray(is_plain.fill_null(True)))
     column = column[others]
     texts = _without_ornaments(texts.take(others), takes_money[column])
 
@@ -69,7 +69,7 @@ def parse_columns(values: pa.Array, column: Integers, takes_money: Mask) -> Colu
         return np.bincount(column[is_counted], minlength=n_columns)
 
     by_point, by_comma = (
-        _as_numpy(pc.match_substring_regex(texts, form).fill_null(True))
+        np.asarray(pc.match_substring_regex(texts, form).fill_null(True))
         for form in (_WITH_POINT, _WITH_COMMA)
     )
     unfit_point, unfit_comma = count(~by_point), count(~by_comma)
@@ -79,8 +79,8 @@ def parse_columns(values: pa.Array, column: Integers, takes_money: Mask) -> Colu
         is_chosen = is_chosen & (n_invalid == 0)[column]
         plain = pc.replace_substring(texts.filter(is_chosen), grouping, "")
         plain = pc.utf8_ltrim(pc.replace_substring(plain, ",", "."), "+")
-        amounts[others[is_chosen]] = _as_numpy(plain.cast(pa.float64()))
-    n_commas = count(_as_numpy(pc.match_substring(texts, ",").fill_null(False)))
+        amounts[others[is_chosen]] = np.asarray(plain.cast(pa.float64()))
+    n_commas = count(np.asarray(pc.match_substring(texts, ",").fill_null(False)))
     is_ambiguous = (unfit_point + unfit_comma == 0) & (n_commas > 0)
     invalid = texts.filter(~np.where(has_point, by_point, by_comma))
     return ColumnNumbers(amounts, invalid, n_invalid, is_ambiguous)
@@ -93,7 +93,3 @@ def _without_ornaments(texts: pa.Array, may_be_money: Mask) -> pa.Array:
         bare = pc.replace_substring_regex(texts, "^(-?)[$€£] ?(\\d)|(\\d) ?[$€£]$", r"\1\2\3")
         texts = pc.if_else(may_be_money, bare, texts)
     return without_marks(texts)
-
-
-def _as_numpy(values: pa.Array) -> Array:
-    return values.to_numpy(zero_copy_only=False)

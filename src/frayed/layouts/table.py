@@ -10,7 +10,7 @@ from frayed.core import labels
 from frayed.core.arrays import Floats
 from frayed.core.errors import InputError, counted, listed
 from frayed.core.options import whole_number
-from frayed.core.rows import Rows
+from frayed.core.rows import Rows, offsets_of
 from frayed.layouts.bins import Attributes, Bins, binned
 from frayed.layouts.coded import Coded
 from frayed.layouts.frame import Frame
@@ -39,7 +39,7 @@ def from_table(
     places, distinct = zip(*map(labels.distinct_values, columns), strict=True)
     meanings = meanings_of(frame.names, distinct, missing, categories)
     names, sizes = list(map(str, frame.names)), np.array(list(map(len, distinct)))
-    starts, column = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(names)), sizes)
+    starts, column = offsets_of(sizes)[:-1], np.repeat(np.arange(len(names)), sizes)
     prefixes = pa.array([f"{name}=" for name in names], pa.large_string()).take(column)
     texts = pc.binary_join_element_wise(prefixes, meanings.texts, pa.scalar("", pa.large_string()))
     cuts: dict[str, Bins] = {}

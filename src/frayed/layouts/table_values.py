@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from frayed.core import labels
 from frayed.core.arrays import Floats, Ints, Mask
 from frayed.core.errors import InputError
+from frayed.core.rows import offsets_of, spread
 from frayed.layouts import numbers
 
 _MANY = 20  # distinct values
@@ -59,11 +60,12 @@ def meanings_of(
         parts.append(_of_one_type(columns, values, marks, categories))
     texts, amounts, is_numeric = zip(*parts, strict=True)
     placed = np.concatenate(list(of_type.values()))
-    order = np.argsort(np.repeat(placed, sizes[placed]), kind="stable")
+    back = np.argsort(placed)  # from the order by type to the table's own
+    order = spread(offsets_of(sizes[placed])[back], sizes)
     return Meanings(
         pa.concat_arrays(texts).take(order),
         np.concatenate(amounts)[order],
-        np.concatenate(is_numeric)[np.argsort(placed)],
+        np.concatenate(is_numeric)[back],
     )
 
 
